@@ -1,0 +1,45 @@
+"""Bytes or text to the tree that a browser would build."""
+
+import re
+
+import turbohtml
+from lxml import etree
+
+from clipdown.tree import Element
+
+_AS_XML = turbohtml.Html(xml=True)
+# Text has its `>` escaped, so a match that ends in one lies inside a tag.
+_FROM_XMLNS = re.compile(rb" xmlns[:=][^<>]*>?")
+_XMLNS = re.compile(rb' xmlns(?::[^=\s]*)?="[^"]*"')
+
+
+def parse_html(html: bytes | str, charset: str | None = None) -> tuple[Element, str | None]:
+    """The `html` element, with no namespaces or comments, and the charset that was used.
+
+    `charset` is a WHATWG label from the HTTP header. The root always has a `body`. A declarative
+    shadow root stays a `template`, and `noscript` holds elements.
+    """
+    document = turbohtml.parse(
+        html,
+        encoding=charset if isinstance(html, bytes) else None,
+        positions=False,
+        allow_declarative_shadow_roots=False,
+    )
+    assert document.root is not None, "the HTML parser always makes a root"
+    # lxml's HTML parser would rebuild the tree in its own way; as XML it keeps its shape.
+    xml = _FROM_XMLNS.sub(_without_namespaces, document.root.encode("utf-8", _AS_XML))
+    parser = etree.XMLParser(
+        recover=True,  # accepts undeclared prefixes, as in `x-on:click` and `o:p`
+        huge_tree=True,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+    root = etree.fromstring(xml, parser)
+    if root.find("body") is None:  # a frameset
+        etree.SubElement(root, "body")
+    return root, document.encoding
+
+
+def _without_namespaces(match: re.Match[bytes]) -> bytes:
+    return _XMLNS.sub(b"", match[0]) if match[0].endswith(b">") else match[0]

@@ -1,0 +1,1 @@
+"""What may be fetched, what is refused and what needs a browser."""

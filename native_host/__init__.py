@@ -1,0 +1,1 @@
+"""The interfaces: command line, native messaging, websocket and MCP."""

@@ -1,0 +1,1 @@
+"""Chores for people who work on clipdown: checks, benchmarks and training."""

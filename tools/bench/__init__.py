@@ -1,0 +1,1 @@
+"""Benchmarks, one module each: `uv run --group bench python -m tools.bench.NAME`."""
