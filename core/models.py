@@ -103,6 +103,6 @@ class Page:
 
     capture: Capture
     document: Document
-    # The heading that each element id falls under, as a position among the Markdown's headings.
-    anchors: Mapping[str, int] = field(default_factory=dict)
+    # The heading that each element id falls under, by its GitHub slug.
+    anchors: Mapping[str, str] = field(default_factory=dict)
     links: tuple[str, ...] = ()  # of the whole page, menus included; only when asked for

@@ -32,6 +32,7 @@ class ReadOptions(TypedDict, total=False):
     outline: bool
     fresh: bool
     explain: bool
+    tab: str | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,6 +53,7 @@ class Options:
     outline: bool = False
     fresh: bool = False
     explain: bool = False
+    tab: str | None = None
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> "Options":
@@ -66,6 +68,8 @@ class Options:
         options = cls(**values)
         if options.wait_for and options.mode == "static":
             raise InvalidRequestError("wait_for needs a browser. Use it without mode static.")
+        if options.tab and options.mode != "tab":
+            raise InvalidRequestError("tab names one of the user's tabs. Use it with mode tab.")
         return options
 
 
@@ -99,4 +103,5 @@ _RULES: dict[str, _Rule] = {
     "outline": _FLAG,
     "fresh": _FLAG,
     "explain": _FLAG,
+    "tab": _TEXT,
 }

@@ -43,7 +43,8 @@ class HostList:
     def __init__(self, entries: Iterable[str] = ()) -> None:
         # A lone string would otherwise be read as a list of one-letter hosts.
         names = [entries] if isinstance(entries, str) else entries
-        self._entries = frozenset(map(self._parse, names))
+        self.names = sorted(set(names))
+        self._entries = frozenset(map(self._parse, self.names))
 
     @staticmethod
     def _parse(entry: str) -> tuple[str, int | None]:
@@ -64,8 +65,12 @@ class HostList:
 
 
 def check_address(host: str, port: int, address: str, allowed: HostList) -> None:
-    """Refuse a connection to the IP `address` that `host` (in ASCII) resolved to."""
-    if is_public(address) or allowed.has(host, port) or allowed.has(address, port):
+    """Refuse a connection to the IP `address` that `host` (in ASCII) resolved to.
+
+    Hosts are allowed by name: a stranger's name that resolves to an allowed address is refused,
+    or its pages could read that address as their own origin.
+    """
+    if is_public(address) or allowed.has(host, port):
         return
     where = host if _canonical(host) == _canonical(address) else f"{host} ({address})"
     entry = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
