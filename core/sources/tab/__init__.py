@@ -1,0 +1,50 @@
+"""The user's own tabs, read through the extension, which decides on consent."""
+
+from typing import Any, Protocol
+
+from clipdown.models import Capture
+from clipdown.options import Options
+
+Tab = dict[str, Any]
+
+
+class Tabs(Protocol):
+    async def capture(self, url: str, options: Options, *, snapshot: bool = False) -> Capture:
+        """The open tab that shows `url`, or else a background tab that is closed again."""
+
+    async def list(self) -> list[Tab]:
+        """The tabs on granted sites, each with its `id`, `url`, `title` and `active`."""
+
+    async def aclose(self) -> None: ...
+
+
+class HubTabs:
+    """The tabs of every browser behind the socket. Costs nothing until it is used.
+
+    Each call has a connection of its own, so cancelling is hanging up, and a takeover or a new
+    token between two calls goes unnoticed.
+    """
+
+    async def capture(self, url: str, options: Options, *, snapshot: bool = False) -> Capture:
+        from clipdown.sources.tab.wire import capture_request, decode_capture
+
+        return decode_capture(await _ask("capture", capture_request(url, options, snapshot)))
+
+    async def list(self) -> list[Tab]:
+        tabs: list[Tab] = await _ask("tabs", {})
+        return tabs
+
+    async def aclose(self) -> None:
+        pass
+
+
+async def hub_status() -> dict[str, Any]:
+    """The socket's answer to `status`."""
+    status: dict[str, Any] = await _ask("status", {})
+    return status
+
+
+async def _ask(method: str, params: dict[str, Any]) -> Any:
+    from clipdown.sources.tab.link import ask_hub
+
+    return await ask_hub(method, params)
