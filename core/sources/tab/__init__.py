@@ -4,6 +4,7 @@ from typing import Any, Protocol
 
 from clipdown.models import Capture
 from clipdown.options import Options
+from clipdown.sources.tab.wire import decode_capture, tab_request
 
 Tab = dict[str, Any]
 
@@ -14,6 +15,13 @@ class Tabs(Protocol):
 
     async def list(self) -> list[Tab]:
         """The tabs on granted sites, each with its `id`, `url`, `title` and `active`."""
+
+    async def grants(self, url: str, options: Options) -> str | None:
+        """None unless the site has a standing grant in the browser that would capture it.
+
+        Otherwise a mark that changes with any grant there, so that a kept copy does not outlive
+        a revoked one. Never asks the person.
+        """
 
     async def aclose(self) -> None: ...
 
@@ -26,13 +34,15 @@ class HubTabs:
     """
 
     async def capture(self, url: str, options: Options, *, snapshot: bool = False) -> Capture:
-        from clipdown.sources.tab.wire import capture_request, decode_capture
-
-        return decode_capture(await _ask("capture", capture_request(url, options, snapshot)))
+        return decode_capture(await _ask("capture", tab_request(url, options, snapshot)))
 
     async def list(self) -> list[Tab]:
         tabs: list[Tab] = await _ask("tabs", {})
         return tabs
+
+    async def grants(self, url: str, options: Options) -> str | None:
+        mark: str | None = await _ask("grants", tab_request(url, options))
+        return mark
 
     async def aclose(self) -> None:
         pass

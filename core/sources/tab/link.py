@@ -41,6 +41,14 @@ class NotServedError(BrowserUnavailableError):
         )
 
 
+class PortHeldError(BrowserUnavailableError):
+    def __init__(self, port: int) -> None:
+        super().__init__(
+            f"Port {port} is held by a program that does not answer as this user's clipdown. "
+            "End that program, or set another `port` in the settings file."
+        )
+
+
 def address(port: int) -> str:
     return f"ws://{HOST}:{port}/"
 
@@ -76,10 +84,7 @@ async def dial(port: int, path: str, headers: dict[str, str]) -> WebSocketClient
     except (InvalidHandshake, TimeoutError) as error:
         if isinstance(error.__cause__, EOFError | ConnectionError):
             raise NotServedError(port) from None
-        raise BrowserUnavailableError(
-            f"Port {port} is held by a program that does not answer as this user's clipdown. "
-            "End that program, or set another `port` in the settings file."
-        ) from None
+        raise PortHeldError(port) from None
     except OSError:
         raise NotServedError(port) from None
 

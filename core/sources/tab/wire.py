@@ -8,8 +8,12 @@ from clipdown.models import Capture, Resource, Snapshot
 from clipdown.options import Options
 
 
-def capture_request(url: str, options: Options, snapshot: bool) -> dict[str, Any]:
+def tab_request(url: str, options: Options, snapshot: bool = False) -> dict[str, Any]:
     return {"url": url, "options": asdict(options), "snapshot": snapshot}
+
+
+def read_tab_request(params: dict[str, Any]) -> tuple[str, Options]:
+    return params["url"], Options.parse(params["options"])
 
 
 def encode_capture(capture: Capture) -> dict[str, Any]:
@@ -22,7 +26,7 @@ def encode_capture(capture: Capture) -> dict[str, Any]:
 
 def decode_capture(encoded: dict[str, Any]) -> Capture:
     body, snapshot = encoded["body"], encoded["snapshot"]
-    decoded = {
+    decoded: dict[str, Any] = {
         "body": body if isinstance(body, str) else b64decode(body["base64"]),
         "warnings": tuple(encoded["warnings"]),
         "snapshot": snapshot and _decode_snapshot(snapshot),
