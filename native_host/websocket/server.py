@@ -109,9 +109,9 @@ class _Connection(WebSocketServerProtocol):
         try:
             async with asyncio.timeout(link.HANDSHAKE_SECONDS):
                 path, headers = await super().read_http_request()
-                if path != link.PROOF_PATH or door.refusal_of_source(headers, self._port):
+                if path != link.PROOF_PATH or door.refusal_of_source(headers, self._own_port):
                     return path, headers
-                signed = proof(self._port, "".join(headers.get_all(link.CHALLENGE_HEADER)))
+                signed = proof(self._own_port, "".join(headers.get_all(link.CHALLENGE_HEADER)))
                 self.write_http_response(
                     HTTPStatus.NO_CONTENT, Headers({link.PROOF_HEADER: signed})
                 )
@@ -120,7 +120,7 @@ class _Connection(WebSocketServerProtocol):
             raise ConnectionError("no handshake came") from None
 
     async def process_request(self, path: str, request_headers: Headers) -> HTTPResponse | None:
-        refusal = door.refusal_of_source(request_headers, self._port) or door.refusal_of_caller(
+        refusal = door.refusal_of_source(request_headers, self._own_port) or door.refusal_of_caller(
             path, request_headers
         )
         if refusal:
@@ -130,7 +130,7 @@ class _Connection(WebSocketServerProtocol):
         return await super().process_request(path, request_headers)
 
     @property
-    def _port(self) -> int:
+    def _own_port(self) -> int:
         return int(self.local_address[1])
 
 
