@@ -1,11 +1,75 @@
-"""How much a piece of Markdown holds."""
+"""How much a piece of Markdown holds, in any language."""
 
+import re
 from dataclasses import replace
+from math import ceil
 
 from clipdown.models import Document
+from clipdown.views import inline
+
+IDEOGRAPHS = "\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uf900-\ufaff\uff66-\uff9d\U00020000-\U0003ffff"
+UNSPACED_LETTERS = "\u0e01-\u0eff\u0f40-\u0fbc\u1000-\u109f\u1780-\u17d3"  # Thai to Khmer
+LETTERS_PER_UNSPACED_WORD = 4
+
+_IDEOGRAPHS = re.compile(f"[{IDEOGRAPHS}]+")
+_UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]+")
+_WIDE_SEPARATORS = re.compile("[\u3000-\u3004\u3008-\u3020\u30fb\uff01-\uff0f\uff1a-\uff20]")
+_FENCED = re.compile(r"```(?<!````)(`*+)[^`\n]*+\n(?:[^`]++|(?!```\1)`++)*+`*+")
+_AUTOLINK = re.compile(r"<(?<!\\<)(?:https?|mailto):[^\s<>]++>")
+
+# In UTF-8 the first byte tells letters from symbols well enough: E2 begins dashes, bullets and
+# arrows, C2 the Latin-1 signs, F0 emoji.
+_SPACES = b" \t\r\n|"
+_NOT_LETTERS = bytes(
+    byte
+    for byte in range(256)
+    if not (bytes([byte]).isalnum() or byte in _SPACES or byte in range(0xC3, 0xEF))
+    or byte == 0xE2
+)
+_WORD_SHAPE = bytes(ord(" " if byte in _SPACES else "a") for byte in range(256))
 
 
 def measured(document: Document) -> Document:
     """The Document with its counts taken from its Markdown."""
     markdown = document.markdown
-    return replace(document, word_count=len(markdown.split()), tokens=len(markdown) // 4)
+    prose = inline.CODE.sub("", _FENCED.sub("", markdown)) if "`" in markdown else markdown
+    images = len(inline.IMAGE.findall(prose))
+    targets = prose.count("](") - prose.count("\\](")
+    return replace(
+        document,
+        word_count=count_words(markdown),
+        link_count=max(targets - images, 0) + len(_AUTOLINK.findall(prose)),
+        image_count=images,
+        tokens=estimate_tokens(markdown),
+    )
+
+
+def count_words(markdown: str) -> int:
+    """Words as a word processor counts them: a Chinese or Japanese character is one."""
+    text = inline.TARGET.sub("", markdown).replace("\xa0", " ")
+    data = _utf8(text)
+    words = 0
+    for leads, script, letters_per_word in (
+        (b"\xe3\xe4\xe5\xe6\xe7\xe8\xe9", _IDEOGRAPHS, 1),
+        (b"\xe0\xe1", _UNSPACED, LETTERS_PER_UNSPACED_WORD),
+    ):
+        if any(lead in data for lead in leads):
+            rest, runs = script.subn(" ", text)
+            words += max(runs, (len(text) - len(rest) + runs) // letters_per_word)
+            text = _WIDE_SEPARATORS.sub(" ", rest)
+            data = _utf8(text)
+    return words + (b" " + data.translate(_WORD_SHAPE, _NOT_LETTERS)).count(b" a")
+
+
+def estimate_tokens(text: str) -> int:
+    return ceil(len(_utf8(text)) / 4)
+
+
+def fitting_end(text: str, start: int, stop: int, tokens: int) -> int:
+    """The last offset up to `stop` that is within `tokens` of `start`."""
+    window = text[start : min(stop, start + tokens * 4)]
+    return start + len(_utf8(window)[: tokens * 4].decode(errors="ignore"))
+
+
+def _utf8(text: str) -> bytes:
+    return text.encode(errors="replace")

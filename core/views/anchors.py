@@ -1,0 +1,81 @@
+"""Which heading each of a page's own ids leads to, so that a URL's fragment can name a section."""
+
+from lxml import etree
+
+from clipdown.tree import Element, text_of
+from clipdown.views.headings import slugs
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
+_IDS_WITHIN = etree.XPath(
+    "descendant-or-self::*/@id | descendant::a/@name", smart_strings=False
+)
+_IDS = etree.XPath("descendant::*/@id")
+
+
+def heading_ids(body: Element) -> dict[str, Element]:
+    """The ids that stand for a heading. Read first: tidying removes permalinks and wrappers."""
+    ids: dict[str, Element] = {}
+    headings = list(body.iter(*HEADINGS))
+    for heading in reversed(headings):  # of two elements with one id, a browser goes to the first
+        for name in _IDS_WITHIN(heading) if len(heading) else [heading.get("id")]:
+            ids[name] = heading
+        ids |= dict.fromkeys(_ids_just_before(heading), heading)
+    ids.pop(None, None)  # type: ignore[call-overload]
+    return ids
+
+
+def _ids_just_before(heading: Element) -> list[str]:
+    """Of the empty elements before a heading, and the wrappers of its section."""
+    names = []
+    node = heading
+    while True:
+        previous = node.getprevious()
+        if previous is not None:
+            if len(previous) or _has_text(previous.text) or _has_text(previous.tail):
+                break
+            node = previous
+        else:
+            parent = node.getparent()
+            if parent is None or parent.tag == "body" or _has_text(parent.text):
+                break
+            node = parent
+        if name := node.get("id") or (node.tag == "a" and node.get("name")):
+            if previous is None and _has_peer(node, heading):
+                break
+            names.append(name)
+    return names
+
+
+def _has_text(text: str | None) -> bool:
+    return bool(text and not text.isspace())
+
+
+def _has_peer(wrapper: Element, heading: Element) -> bool:
+    """Whether a wrapper holds more than the heading's section, as `#content` does."""
+    peers = wrapper.iter(*HEADINGS[: HEADINGS.index(str(heading.tag)) + 1])
+    return any(peer is not heading for peer in peers)
+
+
+def anchors_of(body: Element, ids: dict[str, Element]) -> dict[str, str]:
+    """For the finished tree: from each id to the slug of the heading that it falls under."""
+    titles = {
+        heading: title
+        for heading in body.iter(*HEADINGS)
+        if (title := text_of(heading)) and next(heading.iterancestors("td", "th"), None) is None
+    }
+    slug_by_heading = dict(zip(titles, slugs(titles.values()), strict=True))
+    anchors: dict[str, str] = {}
+    if titles and _IDS(body):
+        # An element that holds no heading, such as an API's entry, is in the section around it.
+        holders = {holder for heading in titles for holder in heading.iterancestors()}
+        slug = None
+        for element in body.iter():
+            slug = slug_by_heading.get(element, slug)
+            if slug and (name := element.get("id")) and element not in holders:
+                anchors.setdefault(name, slug)
+    return anchors | {
+        name: slug_by_heading[heading]
+        for name, heading in ids.items()
+        if heading in slug_by_heading
+    }
