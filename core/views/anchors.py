@@ -7,21 +7,17 @@ from clipdown.views.headings import slugs
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
-_IDS_WITHIN = etree.XPath(
-    "descendant-or-self::*/@id | descendant::a/@name", smart_strings=False
-)
+_IDS_WITHIN = etree.XPath("descendant-or-self::*/@id | descendant::a/@name", smart_strings=False)
 _IDS = etree.XPath("descendant::*/@id")
 
 
 def heading_ids(body: Element) -> dict[str, Element]:
     """The ids that stand for a heading. Read first: tidying removes permalinks and wrappers."""
     ids: dict[str, Element] = {}
-    headings = list(body.iter(*HEADINGS))
-    for heading in reversed(headings):  # of two elements with one id, a browser goes to the first
-        for name in _IDS_WITHIN(heading) if len(heading) else [heading.get("id")]:
-            ids[name] = heading
-        ids |= dict.fromkeys(_ids_just_before(heading), heading)
-    ids.pop(None, None)  # type: ignore[call-overload]
+    for heading in body.iter(*HEADINGS):
+        own = _IDS_WITHIN(heading) if len(heading) else [heading.get("id")]
+        for name in filter(None, own + _ids_just_before(heading)):
+            ids.setdefault(name, heading)  # of two with one id, a browser goes to the first
     return ids
 
 

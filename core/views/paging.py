@@ -46,7 +46,8 @@ def view_of(page: Page, options: Options, fragment: str, reserved: int) -> Docum
 
     budget = cursor.max_tokens and max(cursor.max_tokens - reserved, 1)
     text, rest = _answer(markdown, headings, cursor, budget)
-    document = measured(replace(page.document, markdown=text, next_cursor=rest and rest.encode()))
+    next_cursor = rest.encode() if rest else None
+    document = measured(replace(page.document, markdown=text, next_cursor=next_cursor))
     if budget and document.tokens > budget:
         warnings.append("This part is over max_tokens: no smaller part would be valid Markdown.")
     return replace(document, warnings=tuple(warnings))

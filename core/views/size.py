@@ -23,8 +23,7 @@ _SPACES = b" \t\r\n|"
 _NOT_LETTERS = bytes(
     byte
     for byte in range(256)
-    if not (bytes([byte]).isalnum() or byte in _SPACES or byte in range(0xC3, 0xEF))
-    or byte == 0xE2
+    if not (bytes([byte]).isalnum() or byte in _SPACES or byte in range(0xC3, 0xEF)) or byte == 0xE2
 )
 _WORD_SHAPE = bytes(ord(" " if byte in _SPACES else "a") for byte in range(256))
 
