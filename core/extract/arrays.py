@@ -1,0 +1,52 @@
+"""Array types, and the operations on ranges and trees that keep selection out of Python loops."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+Numbers = NDArray[Any]
+
+
+def running(values: Numbers) -> Floats:
+    """Sums of the first 0, 1, ... n values, so that a range's sum is a difference of two."""
+    totals = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
+    np.cumsum(values, axis=-1, out=totals[..., 1:])
+    return totals
+
+
+def range_sums(values: Numbers, starts: Ints, stops: Ints) -> Floats:
+    """The sum of the values in each half-open range."""
+    totals = running(values)
+    return totals.take(stops, axis=-1) - totals.take(starts, axis=-1)
+
+
+def spread(starts: Ints, stops: Ints, size: int, values: Numbers | None = None) -> Floats:
+    """For each of `size` places, the sum of the values (or the count) of the ranges over it."""
+    steps = np.bincount(starts, values, size + 1) - np.bincount(stops, values, size + 1)
+    return steps[:size].cumsum(dtype=float)
+
+
+def follow(links: Ints) -> Ints:
+    """Where each chain of links ends: at an entry that links to itself."""
+    while ((further := links[links]) != links).any():
+        links = further
+    return links
+
+
+def nearest(parent: Ints, wanted: Bools) -> Ints:
+    """Each node's closest wanted ancestor or itself; the root, which is node 0, failing that."""
+    return follow(np.where(wanted, np.arange(len(parent)), parent))
+
+
+def latest(wanted: Bools) -> Ints:
+    """For each place, the last wanted place up to and including it, or -1."""
+    return np.maximum.accumulate(np.where(wanted, np.arange(len(wanted)), -1))
+
+
+def earliest(wanted: Bools) -> Ints:
+    """For each place, the first wanted place from it onwards, or the length."""
+    return len(wanted) - 1 - latest(wanted[::-1])[::-1]

@@ -1,0 +1,143 @@
+"""Measures the text of every block at once, in any script."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from clipdown.extract.arrays import Bools, Floats, Ints, spread
+from clipdown.extract.layout import TAGS, Layout
+
+WORD_BUCKETS = 1 << 18
+
+_OTHER, _SPACE, _STOP, _COMMA, _COLON, _CURRENCY, _DIGIT, _UPPER, _LETTER, _IDEOGRAPH = range(10)
+_KINDS = 10
+_PUNCTUATION = {_STOP: ".!?。！？।؟։።", _COMMA: ",;、，；،", _COLON: ":："}
+# Scripts with no spaces between words: Thai and Lao, Myanmar, Khmer, kana, Han.
+_UNSPACED = (
+    (0x0E00, 0x0F00),
+    (0x1000, 0x10A0),
+    (0x1780, 0x1800),
+    (0x3040, 0x3100),
+    (0x3400, 0xA000),
+    (0xF900, 0xFB00),
+)
+_WORDS_PER_IDEOGRAPH = 0.5
+# Past the Latin, Greek and Cyrillic letters, case and kinds of punctuation matter little.
+_FINELY_SORTED = 0x0530
+_SYMBOLS = ((0x2000, 0x2C00), (0x3000, 0x3040), (0xD800, 0xF900), (0xFE00, 0xFF10), (0xFFF0, None))
+_MIX = np.uint32(0x9E3779B1)
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Counts by block, and the page's words as hashes."""
+
+    words: Floats
+    linked: Floats  # words in links
+    letters: Floats
+    capitals: Floats
+    digits: Floats
+    stops: Floats
+    commas: Floats
+    prices: Floats
+    symbols: Floats
+    ending: Ints  # the kind of the last character
+    fingerprint: Ints  # equal for blocks with the same words
+    word_hash: Ints  # by word
+    word_block: Ints  # by word
+
+    @property
+    def ends_sentence(self) -> Bools:
+        return np.equal(self.ending, _STOP)
+
+    def share_among(self, other: str | None) -> Floats:
+        """The share of each block's words that are also in `other`."""
+        known = np.zeros(WORD_BUCKETS, bool)
+        known[hash_words(other or "")] = True
+        size = len(self.words)
+        found = np.bincount(self.word_block[known[self.word_hash]], minlength=size)
+        return found / np.maximum(np.bincount(self.word_block, minlength=size), 1)
+
+
+def measure_text(layout: Layout) -> Text:
+    size, tour = len(layout), layout.tour
+    codes, kinds = _characters(" ".join(layout.pieces))
+    lengths = np.fromiter(map(len, layout.pieces), int, len(layout.pieces)) + 1
+    ends = lengths.cumsum()
+    block_length = np.add.reduceat(lengths, layout.first_piece)
+    slots = np.repeat(np.arange(size) * _KINDS, block_length) + kinds
+    counts = np.bincount(slots, minlength=size * _KINDS).reshape(size, _KINDS).T.astype(float)
+
+    starts, hashes = _words(codes, kinds)
+    word_piece = np.repeat(np.arange(len(ends)), np.diff(starts.searchsorted(ends), prepend=0))
+    word_block = layout.piece_block[word_piece]
+    weight = np.where(kinds[starts] == _IDEOGRAPH, _WORDS_PER_IDEOGRAPH, 1.0)
+    links = tour.tag == TAGS["a"]
+    in_link = spread(tour.enter[links], tour.leave[links], len(layout.run))[layout.piece_step] > 0
+    return Text(
+        words=np.bincount(word_block, weight, size).astype(float),
+        linked=np.bincount(word_block, weight * in_link[word_piece], size).astype(float),
+        letters=counts[_UPPER:].sum(axis=0),
+        capitals=counts[_UPPER],
+        digits=counts[_DIGIT],
+        stops=counts[_STOP],
+        commas=counts[_COMMA],
+        prices=counts[_CURRENCY],
+        symbols=counts[_OTHER] + counts[_COLON],
+        ending=kinds[block_length.cumsum() - 2],
+        fingerprint=np.bincount(word_block, hashes, size).astype(np.int64),
+        word_hash=_bucket(hashes),
+        word_block=word_block,
+    )
+
+
+def hash_words(text: str) -> Ints:
+    return _bucket(_words(*_characters(text))[1])
+
+
+def _bucket(hashes: Ints) -> Ints:
+    return (hashes >> (33 - WORD_BUCKETS.bit_length())).astype(np.intp)
+
+
+def _characters(text: str) -> tuple[Ints, Ints]:
+    codes = np.frombuffer(f"{text} ".encode("utf-32-le", "replace"), "<u4")
+    return codes, _kind_table().take(codes, mode="clip")
+
+
+def _words(codes: Ints, kinds: Ints) -> tuple[Ints, Ints]:
+    """Where each word starts, and a 32-bit hash of it that ignores case."""
+    in_word, alone = kinds >= _DIGIT, kinds == _IDEOGRAPH
+    opens = in_word.copy()
+    opens[1:] &= ~in_word[:-1] | alone[1:] | alone[:-1]
+    starts = opens.nonzero()[0]
+    if not len(starts):
+        return starts, starts
+    # A word is the sum of its scrambled pairs of neighbouring letters, which needs no loop.
+    letters = (codes | (kinds == _UPPER).view(np.uint8) << 5) * in_word
+    pairs = letters.copy()
+    pairs[1:] += (letters[:-1] * ~opens[1:]) << 12
+    pairs *= _MIX
+    pairs ^= pairs >> 15
+    pairs *= _MIX
+    pairs *= in_word
+    return starts, np.add.reduceat(pairs, starts, dtype=np.uint32)
+
+
+@cache
+def _kind_table() -> Ints:
+    table = np.full(0x10000, _LETTER, np.uint8)
+    by_category = {"Lu": _UPPER, "Nd": _DIGIT, "Sc": _CURRENCY, "Zs": _SPACE, "Cc": _SPACE}
+    table[:_FINELY_SORTED] = [
+        by_category.get(category, _LETTER if category[0] in "LM" else _OTHER)
+        for category in map(unicodedata.category, map(chr, range(_FINELY_SORTED)))
+    ]
+    for first, stop in _SYMBOLS:
+        table[first:stop] = _OTHER
+    for first, stop in _UNSPACED:
+        table[first:stop] = _IDEOGRAPH
+    table[0x20A0:0x20C1] = table[0xFFE5] = _CURRENCY
+    for kind, marks in _PUNCTUATION.items():
+        table[list(map(ord, marks))] = kind
+    return table
