@@ -13,15 +13,11 @@ DEFAULT_TIMEOUT = 30.0
 MAX_TIMEOUT = 3600.0
 
 
-class ReadOptions(TypedDict, total=False):
+class ConvertOptions(TypedDict, total=False):
     """`Options` as keyword arguments, for type checkers."""
 
-    mode: Mode
-    scope: Scope
     select: str | None
     exclude: str | None
-    wait_for: str | None
-    timeout: float
     links: bool
     images: bool
     front_matter: bool
@@ -30,8 +26,15 @@ class ReadOptions(TypedDict, total=False):
     section: str | None
     query: str | None
     outline: bool
-    fresh: bool
     explain: bool
+
+
+class ReadOptions(ConvertOptions, total=False):
+    mode: Mode
+    scope: Scope
+    wait_for: str | None
+    timeout: float
+    fresh: bool
     tab: str | None
 
 

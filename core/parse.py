@@ -20,12 +20,16 @@ def parse_html(html: bytes | str, charset: str | None = None) -> tuple[Element, 
     shadow root stays a `template`, and `noscript` holds elements.
     """
     document = turbohtml.parse(
-        html,
+        html if isinstance(html, bytes) else html.removeprefix("\ufeff"),
         encoding=charset if isinstance(html, bytes) else None,
         positions=False,
         allow_declarative_shadow_roots=False,
     )
     assert document.root is not None, "the HTML parser always makes a root"
+    if b"\f" in html if isinstance(html, bytes) else "\f" in html:
+        for node in document.descendants:  # XML has no form feed, and without it words would join
+            if isinstance(node, turbohtml.Text):
+                node.data = node.data.replace("\f", " ")
     # lxml's HTML parser would rebuild the tree in its own way; as XML it keeps its shape.
     xml = _FROM_XMLNS.sub(_without_namespaces, document.root.encode("utf-8", _AS_XML))
     parser = etree.XMLParser(

@@ -10,7 +10,7 @@ from clipdown.folders import folder
 from clipdown.storage import storage_errors
 
 FORMAT_VERSION = 1
-DEFAULT_PORT = 47615
+DEFAULT_PORT = 21847  # below the range that outgoing connections take their ports from
 
 
 @dataclass(frozen=True, slots=True)

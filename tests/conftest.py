@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+import clipdown
 from tests.support.server import Server
 
 for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
@@ -27,3 +28,10 @@ def server():
 def other_server():
     with Server() as site:
         yield site
+
+
+@pytest.fixture
+async def reader():
+    """May reach 127.0.0.1, and keeps no copies, so that every read is a real fetch."""
+    async with clipdown.Reader(allow_private=["127.0.0.1"], cache="off") as opened:
+        yield opened

@@ -40,10 +40,11 @@ def _canonical(host: str) -> str:
 class HostList:
     """Hosts that the person named, each as `HOST` (any port) or `HOST:PORT`."""
 
-    def __init__(self, entries: Iterable[str] = ()) -> None:
+    def __init__(self, *lists: Iterable[str]) -> None:
         # A lone string would otherwise be read as a list of one-letter hosts.
-        names = [entries] if isinstance(entries, str) else entries
-        self.names = sorted(set(names))
+        self.names = sorted(
+            {name for names in lists for name in ([names] if isinstance(names, str) else names)}
+        )
         self._entries = frozenset(map(self._parse, self.names))
 
     @staticmethod
