@@ -1,0 +1,51 @@
+// The globals that serialize.js and collect.js define inside a page.
+
+/// <reference lib="es2024.string" />
+
+interface SerializeOptions {
+  /** The whole content of virtual lists, by their container; from `clipdownLists`. */
+  lists?: Map<Element, string>;
+  /** Frames read elsewhere with `frameContent`. Null keeps the frame's tag. */
+  frames?: Map<Element, string | null>;
+  /** A longer result throws a RangeError. */
+  maxLength?: number;
+}
+
+declare var clipdownPage: {
+  /** A whole HTML document that holds the page, or only `target` within its structure. */
+  serialize(target?: Element | Range | Range[] | null, options?: SerializeOptions): string;
+  /** This frame's body for its parent's `frames`, or null if it holds nothing to read. */
+  frameContent(options?: SerializeOptions): string | null;
+  /** One row of a list, as it would be written inside its parent. */
+  row(element: Element): string;
+  shadowRootOf(element: Element): ShadowRoot | null;
+  /** The nodes that are displayed inside `node`, through shadow roots and slots. */
+  childrenOf(node: Node): Node[];
+  parentOf(node: Node): Element | null;
+  /** Whether a selector matches, in the document or in any shadow root. */
+  has(selector: string): boolean;
+  /** Closed roots that the headless browser found, by host. */
+  closedRoots: WeakMap<Element, ShadowRoot>;
+};
+
+interface Collected {
+  lists: Map<Element, string>;
+  warnings: string[];
+}
+
+/** What a sweep needs before its next step: one frame, a short wait, or a finished page. */
+type Pause = "frame" | "rows" | "settle";
+
+interface Sweep {
+  /** Scrolls until it needs a pause. Null once nothing is left to scroll. */
+  advance(): Promise<Pause | null>;
+  /** Puts the scroll positions back. */
+  finish(): Collected;
+}
+
+declare var clipdownLists: {
+  /** Scrolls through the virtual lists of the person's own tab, and through nothing else. */
+  collect(options?: { within?: Element; seconds?: number }): Promise<Collected>;
+  /** Scrolls through everything that may load more; the caller does the waiting. */
+  sweep(options: { seconds: number; feedSeconds: number }): Sweep;
+};
