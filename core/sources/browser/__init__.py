@@ -1,0 +1,9 @@
+"""Pages rendered by the person's installed Chromium, headless.
+
+pool.py keeps the browser and its pages; render.py is one read, from navigation to Capture.
+"""
+
+from clipdown.sources.browser.find import find_browser
+from clipdown.sources.browser.pool import Browser
+
+__all__ = ["Browser", "find_browser"]

@@ -1,0 +1,233 @@
+// A clock that can be run ahead, in a page or a worker, so that nobody sleeps for a timer.
+//
+// Timers are told apart by the place in the code that set them. That is how a poller is
+// recognised: the same place keeps making requests, and no content comes of them.
+(() => {
+  const FRUITLESS_POLLS = 5; // then a finished page's poller is parked
+  const EARLY_POLLS = 2; // an unfinished page polls for a server that needs real time
+  const HURRIED_POLLS = 20; // a server is not asked faster than this, even fruitfully
+  const FRUITLESS_COST_MS = 40; // of running a clock or an animation ahead
+  const SLICE_MS = 250; // the page may start a request that only the browser can see
+  const SLICE_COST_MS = 30;
+  const MAX_SKIPPED_MS = 300_000;
+
+  const { setTimeout, clearTimeout, MessageChannel, Date: RealDate, Error: RealError } = globalThis;
+  const realNow = performance.now.bind(performance);
+  const requestFrame = globalThis.requestAnimationFrame?.bind(globalThis);
+
+  /**
+   * @typedef {{polls: number, hurried: number, cost: number}} Site since the last progress,
+   *   but for `hurried`
+   * @typedef {{run: () => void, due: number, every: number | null, site: Site, handle?: number}} Timer
+   */
+  /** @type {Map<number, Timer>} */
+  const timers = new Map();
+  /** @type {Map<string, Site>} */
+  const sites = new Map();
+  /** @type {Site | null} the site whose callback, or its promises, are running */
+  let running = null;
+  let hasRequested = false;
+  let lastId = 0;
+  let skipped = 0;
+  let skippedAtProgress = 0;
+  let hurrying = false;
+  let parking = false;
+  let framesAsked = 0;
+
+  const now = () => realNow() + skipped;
+  const channel = new MessageChannel();
+  /** @type {(() => void)[]} */
+  const afterTask = [];
+  channel.port1.onmessage = () => afterTask.shift()?.();
+  /** @returns {Promise<void>} */
+  const nextTask = () =>
+    new Promise((resolve) => {
+      afterTask.push(resolve);
+      channel.port2.postMessage(null);
+    });
+
+  /** @param {Timer} timer */
+  const isParked = ({ site }) => parking && site.polls >= FRUITLESS_POLLS;
+
+  /** @type {(id: number, timer: Timer) => void} */
+  function arm(id, timer) {
+    clearTimeout(timer.handle);
+    const onTime = () => hurrying || isParked(timer) || fire(id, timer);
+    timer.handle = setTimeout(onTime, Math.ceil(timer.due - now()));
+  }
+
+  /** @type {(id: number, timer: Timer) => void} */
+  function fire(id, timer) {
+    clearTimeout(timer.handle);
+    if (timer.every === null) {
+      timers.delete(id);
+    } else {
+      timer.due = now() + Math.max(timer.every, 1);
+      arm(id, timer);
+    }
+    running = timer.site;
+    nextTask().then(() => {
+      if (running === timer.site) running = null;
+    });
+    try {
+      timer.run();
+    } catch (error) {
+      reportError(error);
+    }
+  }
+
+  /** @param {boolean} repeats */
+  const setter =
+    (repeats) =>
+    /** @type {(handler: TimerHandler, delay?: number, ...values: unknown[]) => number} */
+    (handler, delay = 0, ...values) => {
+      const wait = Math.max(delay | 0, 0);
+      const place = `${new RealError().stack}`.split("\n", 5).slice(2).join();
+      const site = sites.get(place) ?? { polls: 0, hurried: 0, cost: 0 };
+      sites.set(place, site);
+      const run =
+        typeof handler === "function"
+          ? () => handler.apply(globalThis, values)
+          : () => new Function("code", "(0, eval)(code)")(`${handler}`);
+      const timer = { run, due: now() + wait, every: repeats ? wait : null, site };
+      lastId += 1;
+      timers.set(lastId, timer);
+      arm(lastId, timer);
+      return lastId;
+    };
+
+  /** @param {unknown} id */
+  function clear(id) {
+    clearTimeout(timers.get(Number(id))?.handle);
+    timers.delete(Number(id));
+  }
+
+  /** @type {(owner: any, name: string) => void} */
+  function noteRequests(owner, name) {
+    owner[name] = new Proxy(owner[name], {
+      apply(original, self, values) {
+        if (running) {
+          running.polls += 1;
+          if (hurrying) running.hurried += 1;
+          running = null;
+        }
+        hasRequested = true;
+        return Reflect.apply(original, self, values);
+      },
+    });
+  }
+
+  Object.assign(globalThis, {
+    setTimeout: setter(false),
+    setInterval: setter(true),
+    clearTimeout: clear,
+    clearInterval: clear,
+  });
+  noteRequests(globalThis, "fetch");
+  if (globalThis.XMLHttpRequest) noteRequests(XMLHttpRequest.prototype, "send");
+
+  // Every way to read the time moves with the timers, or a debounce would wait all over again.
+  const realDateNow = RealDate.now;
+  RealDate.now = () => realDateNow() + Math.ceil(skipped);
+  performance.now = now;
+  globalThis.Date = new Proxy(RealDate, {
+    construct: (target, values, kind) =>
+      Reflect.construct(target, values.length ? values : [RealDate.now()], kind),
+  });
+  RealDate.prototype.constructor = Date;
+  if (requestFrame) {
+    globalThis.requestAnimationFrame = (callback) => {
+      framesAsked += 1;
+      return requestFrame((time) => callback(time + skipped));
+    };
+  }
+
+  /** @param {Timer} timer */
+  const mayHurry = ({ site }) =>
+    site.polls < FRUITLESS_POLLS && site.hurried < HURRIED_POLLS && site.cost < FRUITLESS_COST_MS;
+
+  /** @param {number} limit the earliest timer that may be run ahead, if it is due by then */
+  function earliest(limit) {
+    /** @type {[number, Timer] | null} */
+    let first = null;
+    for (const entry of timers) {
+      const timer = entry[1];
+      if (timer.due <= limit && mayHurry(timer) && timer.due < (first?.[1].due ?? Infinity)) {
+        first = entry;
+      }
+    }
+    return first;
+  }
+
+  /** @param {number} span timers that are not hurried stay in real time */
+  function skip(span) {
+    if (span <= 0) return;
+    skipped += span;
+    for (const timer of timers.values()) if (!mayHurry(timer)) timer.due += span;
+  }
+
+  /** @param {number} horizon how far past the last progress the clock may be run */
+  const limitOf = (horizon) => now() + Math.max(0, horizon - (skipped - skippedAtProgress));
+
+  /** @type {Clock} */
+  const clock = {
+    realNow,
+    nextTask,
+    realTimeout: (callback, delay) => setTimeout(callback, delay),
+    realFrame: (callback) => requestFrame?.(callback),
+
+    progressed() {
+      skippedAtProgress = skipped;
+      for (const site of sites.values()) Object.assign(site, { polls: 0, cost: 0 });
+      clock.park(false);
+    },
+
+    park(wanted) {
+      const wasParking = parking;
+      parking = wanted;
+      if (wasParking && !wanted) for (const [id, timer] of timers) arm(id, timer);
+    },
+
+    outlook(horizon) {
+      const limit = limitOf(horizon);
+      const soon = [...timers.values()].filter((timer) => timer.due <= limit);
+      return {
+        timers: soon.some(mayHurry),
+        polling: soon.some(({ site }) => site.polls >= EARLY_POLLS),
+        paced: soon.some(({ site }) => site.hurried >= HURRIED_POLLS && site.polls < EARLY_POLLS),
+        endless: skipped > MAX_SKIPPED_MS,
+      };
+    },
+
+    async hurry(horizon) {
+      const started = realNow();
+      const limit = limitOf(horizon);
+      let next = earliest(limit);
+      const sliceEnd = Math.min(limit, Math.max(next?.[1].due ?? 0, now() + SLICE_MS));
+      hurrying = true;
+      hasRequested = false;
+      while (next && !hasRequested && realNow() - started < SLICE_COST_MS) {
+        const [id, timer] = next;
+        const before = realNow();
+        skip(timer.due - now());
+        fire(id, timer);
+        await nextTask();
+        timer.site.cost += realNow() - before;
+        next = earliest(sliceEnd);
+      }
+      hurrying = false;
+      for (const [id, timer] of timers) arm(id, timer);
+    },
+
+    finishAnimation(horizon) {
+      const isAnimating = framesAsked > 1;
+      const span = limitOf(horizon) - now();
+      framesAsked = 0;
+      if (!isAnimating || span < 1) return false;
+      skip(span);
+      for (const [id, timer] of timers) arm(id, timer);
+      return true;
+    },
+  };
+  Object.defineProperty(globalThis, "__clipdownClock", { value: clock });
+})();
