@@ -42,9 +42,9 @@ def refresh_target(root: Element, capture: Capture) -> str | None:
     )
     if match is None or int(match[1]) > MAX_REFRESH_SECONDS:
         return None
-    if int(match[1]) > PROMPT_REFRESH_SECONDS:
-        if sum(len(text_of(paragraph)) for paragraph in root.iter("p")) > MAX_NOTICE_LENGTH:
-            return None
+    prose = (len(text_of(paragraph)) for paragraph in root.iter("p"))
+    if int(match[1]) > PROMPT_REFRESH_SECONDS and sum(prose) > MAX_NOTICE_LENGTH:
+        return None
     try:
         target = urljoin(
             base_url(root, capture.url) or "", (match[2] or match[3] or match[4] or "").strip()

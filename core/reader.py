@@ -25,7 +25,7 @@ from clipdown.settings import load_settings
 from clipdown.sources.http import BodyLimit, HttpClient
 from clipdown.sources.static import Request, StaticSource, Trail, fetch_rules, next_hop
 from clipdown.urls import parse_url
-from clipdown.views import present
+from clipdown.views import asks_for_a_view, present
 from clipdown.workers import Workers
 
 if TYPE_CHECKING:
@@ -92,8 +92,7 @@ class Reader:
 
     async def present(self, page: Page, options: Options, fragment: str = "") -> Document:
         """The view of a page that the options ask for."""
-        views = (options.max_tokens, options.cursor, options.section, options.query)
-        is_view = any(views) or options.outline or fragment
+        is_view = asks_for_a_view(options) or options.max_tokens or fragment
         if is_view and len(page.document.markdown) > _MAX_INLINE_VIEW:
             light = replace(page, capture=replace(page.capture, body=b"", snapshot=None))
             return await self.run(present, light, options, fragment)

@@ -1,4 +1,4 @@
-"""Addresses as people type them and as servers send them, made into what a browser would ask for."""
+"""Addresses as people type them and servers send them, made into what a browser would ask for."""
 
 import ipaddress
 import re

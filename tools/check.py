@@ -52,7 +52,7 @@ def install_system_packages() -> None:
 
 
 def install_python_packages() -> Path:
-    """Makes .venv from the lock file, with a private copy of uv, and returns its scripts' folder."""
+    """Makes .venv from the lock file, with a private uv, and returns its scripts' folder."""
     tools = ROOT / ".tools"
     if not shutil.which(tools / SCRIPTS / "uv"):
         venv.create(tools, with_pip=True)

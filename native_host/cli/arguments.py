@@ -83,8 +83,9 @@ def make_reader(
     from clipdown.urls import parse_url
 
     typed = [parse_url(url).host_subcomponent or "" for url in typed_urls]
+    settings.setdefault("person", bool(typed))
     return Reader(
         allow_private=[*arguments.allow_private, *typed],
         ignore_robots=arguments.ignore_robots,
-        **{"person": bool(typed)} | settings,
+        **settings,
     )

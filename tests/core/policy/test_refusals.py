@@ -54,7 +54,7 @@ ORDINARY = {
 
 @pytest.mark.parametrize("name", CHALLENGES)
 async def test_a_bot_check_is_refused_at_once(server, reader, name):
-    with pytest.raises(clipdown.BlockedError, match="bot check.*own browser") as raised:
+    with pytest.raises(clipdown.BlockedError, match=r"bot check.*own browser") as raised:
         await reader.read(server.add("/", CHALLENGES[name]))
     assert raised.value.code == "blocked"
     assert server.paths == ["/robots.txt", "/"]  # no retry, and no browser
