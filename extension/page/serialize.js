@@ -98,6 +98,8 @@ globalThis.clipdownPage ??= (() => {
 
   /** @param {Element} element */
   const styleOf = (element) => getComputedStyle(element);
+  /** @param {string} color a computed one */
+  const isClear = (color) => color.startsWith("rgba(") && color.endsWith(", 0)");
   /** @param {CSSStyleDeclaration} style */
   const isPositioned = ({ position }) => position === "absolute" || position === "fixed";
   /** @param {CSSStyleDeclaration} style */
@@ -165,7 +167,7 @@ globalThis.clipdownPage ??= (() => {
   function isTextIllegible(element, style, backdrop, backdropColor) {
     if (Number.parseFloat(style.fontSize) < MIN_FONT_SIZE) return true;
     const { color } = style;
-    if (color !== backdropColor && !color.endsWith(", 0)")) return false;
+    if (color !== backdropColor && !isClear(color)) return false;
     if (style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px") return false;
     if (style.webkitTextFillColor !== color || isAnimated(style)) return false;
     // A picture or a layer may lie between the text and that background.
@@ -552,7 +554,7 @@ globalThis.clipdownPage ??= (() => {
    */
   function placeInside(element, style, display, tag, place) {
     const { backgroundColor } = style;
-    const paints = !backgroundColor.endsWith(", 0)");
+    const paints = !isClear(backgroundColor);
     const inRow = display.endsWith("flex") && style.flexDirection.startsWith("row");
     const passesOn = display === "contents" || display === "inline";
     return {
@@ -572,7 +574,7 @@ globalThis.clipdownPage ??= (() => {
     const { backgroundColor, colorScheme } = styleOf(page.documentElement);
     const canvas =
       colorScheme === "normal" && page === document && window === window.top ? WHITE : "";
-    const backdropColor = backgroundColor.endsWith(", 0)") ? canvas : backgroundColor;
+    const backdropColor = isClear(backgroundColor) ? canvas : backgroundColor;
     return { ...placeIn("html"), backdropColor };
   }
 
