@@ -1,71 +1,99 @@
 """Who wrote a page."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
-from clipdown.metadata.byline import Nearby, names_of
-from clipdown.metadata.statements import Statements
-from clipdown.metadata.visible import visible_text
+from clipdown.metadata.byline import PROFILE, Byline, names_of
+from clipdown.metadata.names import MAX_NAMES, after_by, is_capitalised, names_in
+from clipdown.metadata.site import SiteNames
+from clipdown.metadata.statements import Statements, cleaned
+from clipdown.metadata.visible import short_text
+from clipdown.tree import Element
 
-MAX_NAME_WORDS = 6
-MAX_NAMES = 20
+MAX_BYLINE = 160  # characters
+MAX_ELEMENTS = 12  # of a byline's that are searched for the name itself
 
 _META = (
-    "citation_author", "parsely-author", "author", "article:author", "dc.creator",
-    "dcterms.creator", "sailthru.author", "byl",
+    "citation_author", "author", "parsely-author", "article:author", "og:article:author",
+    "sailthru.author", "dc.creator", "dcterms.creator", "byl",
 )  # fmt: skip
-_BY = r"(?:(?:written|posted|published|words|story|text|article|started|geschrieben|verfasst|veröffentlicht|écrit|publié|escrito) )?(?:by|von|par|por|door)\b:?|(?:authors?|autor(?:in|en|a|e)?|auteur|text|автор|作者|著者) ?[:：]"  # noqa: E501
-_LEAD = re.compile(rf"(?:^|[|·•,–—-] ?|\d )(?:{_BY}) ?", re.IGNORECASE)
-_END = re.compile(
-    r" ?[|·•(/]| [-–—] | (?:on|am|le|in|at|updated|published|posted|last)\b|,? \w+\.? \d|,? \d",
-    re.I,
+_AUTHOR_CLASS = re.compile("author(?!it|iz)|byline|autor(?!e[fs])|username|writer|contributor")
+_BESIDE_THE_NAME = re.compile(
+    "comment|bio|avatar|image|photo|label|description|testimonial|quote|review|role|job|"
+    "(?:^| )author-(?:[a-z]+-)?[a-z]+ .*(?:hentry|type-post)|hentry"
 )
-_NOT_A_NAME = re.compile(
-    r"https?:|www\.|@.*\.|[{}<>]|^(?:admin|administrator|authors?|autor|unknown|null|none|by|user)$",
-    re.I,
-)
-_AUTHOR_CLASS = re.compile("author|byline|autor|username|writer")
-_NOT_AUTHOR_CLASS = re.compile("comment|bio|avatar|image|photo|date|label|description")
-_PROFILE = re.compile(r"/(?:authors?|autor(?:en)?|auteur|users?|members?|profile|u)/[^/]")
+_NAME_CLASS = re.compile(r"name|\bfn\b")
 
 
-def read_author(stated: Statements, nearby: Callable[[], list[Nearby]]) -> str | None:
-    for texts in _candidates(stated, nearby):
-        if names := _names(texts):
+def read_author(stated: Statements, byline: Byline, site: SiteNames, is_dated: bool) -> str | None:
+    """The names, with "; " between them. The site itself counts only if no person is named."""
+    organisation = None
+    for texts in _candidates(stated, byline, is_dated):
+        names = dict.fromkeys(name for text in islice(texts, MAX_NAMES) for name in names_in(text))
+        if len(names) == 1 and site.is_just(*names):
+            organisation = organisation or next(iter(names))
+        elif names:
             return "; ".join(names)
-    return None
+    return organisation
 
 
-def _candidates(stated: Statements, nearby: Callable[[], list[Nearby]]) -> Iterator[Iterable[str]]:
-    yield stated.values(stated.works[:1], "author")
-    for name in _META:
-        yield stated.meta(name)
-    yield stated.values(stated.pages[:1], "author")
-    for element, names in nearby():
-        is_profile = element.tag == "a" and _PROFILE.search(element.get("href", ""))
-        if is_profile or (_AUTHOR_CLASS.search(names) and not _NOT_AUTHOR_CLASS.search(names)):
-            inner = [e for e in element.iterdescendants() if e.tag == "a" or "name" in names_of(e)]
-            for node in inner[:3]:
-                yield [node.get("content") or visible_text(node)]
-            yield [element.get("content") or visible_text(element)]
-        elif (
-            element.text
-            and len(element.text) < 200
-            and _LEAD.search(" ".join(element.text.split()))
+def _candidates(stated: Statements, byline: Byline, is_dated: bool) -> Iterator[Iterable[str]]:
+    yield stated.values(stated.work, "author")
+    yield from map(stated.meta, filter(stated.has, _META))
+    if "Written by" in stated.meta("twitter:label1"):
+        yield stated.meta("twitter:data1")
+    yield stated.values(stated.page, "author")
+    if stated.is_catalogue:
+        return
+    # A page with no date is rarely signed, and then a name far from its headline is someone else's.
+    far = byline.far(("a", "span", "p"), "author", "username") if is_dated else ()
+    for element, names, is_in_head in chain(byline.near(), far):
+        if _is_marked(element, names):
+            yield from _marked(element)
+        elif is_in_head and (text := element.text) and len(text) < 2 * MAX_BYLINE:
+            yield from _signed(element, text)
+
+
+def _is_marked(element: Element, names: str) -> bool:
+    if element.tag == "a" and (
+        element.get("rel") == "author" or PROFILE.search(element.get("href", ""))
+    ):
+        return True
+    return bool(names and _AUTHOR_CLASS.search(names) and not _BESIDE_THE_NAME.search(names))
+
+
+def _marked(element: Element) -> Iterator[list[str]]:
+    """The texts that may be the name, in an element that says that it holds one."""
+    inside = list(islice(element.iterdescendants(), MAX_ELEMENTS))
+    named = [node for node in inside if _NAME_CLASS.search(names_of(node))]
+    linked = [node for node in inside if node.tag == "a" and _is_marked(node, names_of(node))]
+    for nodes in (
+        linked,
+        named[-1:] if len(named) == 2 and named[1] in named[0].iter() else named[:1],
+    ):
+        yield [node.get("content") or short_text(node, MAX_BYLINE) or "" for node in nodes]
+    if (text := element.get("content") or short_text(element, MAX_BYLINE)) is None:
+        return
+    # Each piece of text on its own: a name and the job under it are often only spans.
+    pieces = filter(None, (cleaned(piece) for piece in element.itertext()))
+    for piece in [*islice(pieces, 3), text] if len(element) else [text]:
+        name = after_by(piece) or piece
+        if " " not in name or is_capitalised(" ".join(names_in(name))):
+            yield [name]
+
+
+def _signed(element: Element, text: str) -> Iterator[list[str]]:
+    """Text such as "By Ada Lovelace", whose name may be in the next element."""
+    if text.isspace() or (name := after_by(cleaned(text))) is None:
+        return
+    holder = element if name or len(element) else element.getparent()
+    if holder is not None and (whole := short_text(holder, MAX_BYLINE)):
+        following = element[0] if len(element) else element.getnext()
+        if not name and following is not None and not (following.tail or "").strip(" \n\t|·•-"):
+            whole = next(filter(None, map(cleaned, following.itertext())), whole)
+        names = names_in(whole)
+        if (not name and following is not None and following.tag == "a") or is_capitalised(
+            " ".join(names)
         ):
-            text = visible_text(element)
-            if len(text) < 100:
-                yield [text]
-
-
-def _names(texts: Iterable[str]) -> list[str]:
-    names = []
-    for text in texts:
-        if lead := _LEAD.search(text):
-            text = text[lead.end() :]
-        if "://" in text:
-            continue
-        text = _END.split(text, 1)[0].strip(" ,:-")
-        if text and len(text.split()) <= MAX_NAME_WORDS and not _NOT_A_NAME.search(text):
-            names.append(text)
-    return list(dict.fromkeys(names))[:MAX_NAMES]
+            yield names

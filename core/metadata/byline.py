@@ -1,71 +1,146 @@
-"""The part of a page around its headline, where a byline stands.
+"""The parts of a page where its own author and date are shown.
 
-Looking only here is cheap, and keeps out the names and dates of comments and teasers.
+Looking only there is cheap, and keeps out the names and dates of comments and teasers.
 """
 
+import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from clipdown.tree import Element
 
-ELEMENTS_AFTER = 120
-ELEMENTS_BEFORE = 25
-TEXT_AFTER = 1500  # characters of running text, past which the byline is behind us
+HEAD_ELEMENTS = 30  # after the headline, where bare text may be a byline
+ELEMENTS_AFTER = 60
+ELEMENTS_BEFORE = 20
+FOOT_ELEMENTS = 30
+MAX_SEARCHED = 700  # elements, further from the headline
+MAX_FAR = 8  # of those, that say what they hold
+PARAGRAPH = 100  # characters
+STANDFIRSTS = 2  # paragraphs that may come before a byline
+
+PROFILE = re.compile(r"/(?:authors?|autor(?:en)?|auteur|users?|members?|profile|u)[/?.][^/]")
 
 _SKIPPED = frozenset(
     ("script", "style", "svg", "nav", "select", "template", "blockquote", "figure", "pre")
+)
+_HEADINGS = ("h2", "h3", "h4")
+_ELSEWHERE = re.compile(
+    r"(?<!has-)(?<!with-)(?<!no-)comment(?!s-(?:open|closed|page))|related|teaser|recommend|"
+    r"popular|testimonial|reviews|latest|recent|(?:^| )(?:sidebar|side|widget|card)(?: |$)"
 )
 
 
 class Nearby(NamedTuple):
     element: Element
-    names: str  # its class, id, itemprop and rel, in lower case
+    names: str  # its class and its microdata property, in lower case
+    is_in_head: bool  # so near the headline that bare text may be a byline
 
 
-def around(headline: Element) -> list[Nearby]:
-    """The elements after a headline, then those before it; the nearest first."""
-    after = []
-    text = 0
-    for element in islice(_following(headline), ELEMENTS_AFTER):
-        after.append(element)
-        if element.tag == "p":
-            text += len((element.text or "").strip())
-            if text > TEXT_AFTER:
-                break
-    elements = after + list(islice(_preceding(headline), ELEMENTS_BEFORE))
-    return [Nearby(element, names_of(element)) for element in elements]
+class Byline:
+    """The elements that may be part of it, likeliest first. Each is found when it is asked for."""
+
+    def __init__(self, root: Element, headline: Element | None) -> None:
+        self._headline = headline
+        self._above = [] if headline is None else list(headline.iterancestors())
+        self._scope = next((node for node in self._above if node.tag == "main"), root)
+        self._is_index = False
+        self._seen: list[Nearby] = []
+        self._unseen = self._search()
+
+    def near(self) -> Iterator[Nearby]:
+        """Around the headline, and at the end of its article."""
+        yield from self._seen
+        for nearby in self._unseen:
+            self._seen.append(nearby)
+            yield nearby
+
+    def far(self, tags: tuple[str, ...], word: str, other: str) -> Iterator[Nearby]:
+        """After `near`: the page's own elements whose class has either word, and its `time`s."""
+        if self._is_index:
+            return
+        marked = (
+            element
+            for element in islice(self._scope.iter(*tags), MAX_SEARCHED)
+            if word in (names := element.get("class", ""))
+            or other in names
+            or element.tag == "time"
+        )
+        for element in islice(marked, MAX_FAR):
+            if _is_own(element, self._above):
+                yield Nearby(element, names_of(element), False)
+
+    def _search(self) -> Iterator[Nearby]:
+        if self._headline is None:
+            return
+        after, paragraphs, self._is_index = _after(self._headline, self._above)
+        head = min([HEAD_ELEMENTS, *map(after.index, paragraphs[STANDFIRSTS:])])
+        for count, element in enumerate(after):
+            yield Nearby(element, names_of(element), count < head)
+        for element in islice(_before(self._headline), ELEMENTS_BEFORE):
+            yield Nearby(element, names_of(element), True)
+        if after and not self._is_index:
+            last = (paragraphs or after)[-1]
+            article = next(node for node in last.iterancestors() if node in self._above)
+            for element in _foot(article):
+                yield Nearby(element, names_of(element), False)
 
 
 def names_of(element: Element) -> str:
-    return " ".join(
-        [
-            value
-            for name, value in element.items()
-            if name in ("class", "id", "itemprop", "rel", "data-testid")
-        ]
-    ).lower()
+    names = element.get("class", "")
+    if property_name := element.get("itemprop"):
+        names = f"{names} {property_name}"
+    return names.lower()
 
 
-def _following(element: Element) -> Iterator[Element]:
-    for node in (element, *element.iterancestors()):
-        for sibling in node.itersiblings():
-            yield from _within(sibling)
+def _after(headline: Element, above: list[Element]) -> tuple[list[Element], list[Element], bool]:
+    """What follows the headline, the paragraphs in that, and whether teasers came first."""
+    siblings = chain.from_iterable(node.itersiblings() for node in (headline, *above))
+    elements: list[Element] = []
+    paragraphs: list[Element] = []
+    for element in islice(_within(siblings), ELEMENTS_AFTER):
+        tag = element.tag
+        if tag in _HEADINGS and _leads_away(element):
+            # The teaser's own date may stand above its heading.
+            teaser = [*islice(element.iterancestors(), 2), *element.iterancestors("article", "li")]
+            end = next((i for i, node in enumerate(elements) if node in teaser), len(elements))
+            kept = [node for node in paragraphs if node in elements[:end]]
+            return elements[:end], kept, len(kept) < STANDFIRSTS
+        elements.append(element)
+        if tag == "p" and len(element.text or "") > PARAGRAPH:
+            paragraphs.append(element)
+            if len(paragraphs) > STANDFIRSTS + 1:
+                break
+    return elements, paragraphs, False
 
 
-def _preceding(element: Element) -> Iterator[Element]:
-    for node in (element, *element.iterancestors()):
+def _before(headline: Element) -> Iterator[Element]:
+    for node in (headline, *headline.iterancestors()):
         if node.tag in ("body", "main", "article"):
             return
         for sibling in node.itersiblings(preceding=True):
-            inside = list(islice(_within(sibling), ELEMENTS_BEFORE + 1))
+            inside = list(islice(_within(iter((sibling,))), ELEMENTS_BEFORE + 1))
             if len(inside) > ELEMENTS_BEFORE:
                 return
             yield from inside
 
 
-def _within(element: Element) -> Iterator[Element]:
-    stack = [iter((element,))]
+def _foot(article: Element) -> Iterator[Element]:
+    """The last elements of an article, last first."""
+    stack = [article.iterchildren(reversed=True)]
+    for _ in range(FOOT_ELEMENTS):
+        while (node := next(stack[-1], None)) is None:
+            stack.pop()
+            if not stack:
+                return
+        if node.tag not in _SKIPPED and not _is_elsewhere(node):
+            yield node
+            if node.tag not in ("ul", "ol", "table", "form"):
+                stack.append(node.iterchildren(reversed=True))
+
+
+def _within(elements: Iterator[Element]) -> Iterator[Element]:
+    stack = [elements]
     while stack:
         for node in stack[-1]:
             if node.tag not in _SKIPPED:
@@ -75,3 +150,37 @@ def _within(element: Element) -> Iterator[Element]:
                     break
         else:
             stack.pop()
+
+
+def _is_own(element: Element, above_headline: list[Element]) -> bool:
+    """Whether an element far from the headline is part of the page's own content."""
+    shared = set(above_headline)
+    for node in (element, *element.iterancestors()):
+        if node in shared or node.tag == "body":
+            break
+        if node.tag == "nav" or _is_elsewhere(node):
+            return False
+    return True
+
+
+def _is_elsewhere(element: Element) -> bool:
+    if element.tag in ("article", "li"):
+        heading = next(element.iter(*_HEADINGS), None)
+        if heading is not None and _leads_away(heading):
+            return True
+    if (
+        element.tag in ("footer", "aside")
+        and next(element.iterancestors("article", "main"), None) is None
+    ):
+        return "entry" not in element.get("class", "")
+    return bool(_ELSEWHERE.search(f"{element.get('class', '')} {element.get('id', '')}".lower()))
+
+
+def _leads_away(heading: Element) -> bool:
+    """Whether a heading is a link to another page, and not a poster's name."""
+    link = next(chain(heading.iter("a"), heading.iterancestors("a")), None)
+    if link is None or (heading.text or "").strip():
+        return False
+    address = link.get("href", "#")
+    is_person = PROFILE.search(address) or "auth" in names_of(heading) or "user" in names_of(link)
+    return "#" not in address and not is_person

@@ -48,7 +48,7 @@ _FORMS = (
     rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?:T?\d{{4,6}})?$",
 )
 _ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?!\d)")
-_MAY_HOLD_A_DATE = re.compile(r"(?:19|20)\d\d|\d\.\d\d\.\d")
+MAY_HOLD_A_DATE = re.compile(r"(?:19|20)\d\d|\d\.\d\d\.\d")
 
 
 @cache
@@ -60,7 +60,7 @@ def find_date(text: str, language: str | None = None) -> str | None:
     """The first date in `text`, as YYYY-MM-DD. `language` settles what 01/02/2024 means."""
     if iso := _ISO.match(text):
         return valid_date(*map(int, iso.groups()))
-    if not _MAY_HOLD_A_DATE.search(text):
+    if not MAY_HOLD_A_DATE.search(text):
         return None
     found = sorted(
         (match.start(), day)
@@ -69,6 +69,14 @@ def find_date(text: str, language: str | None = None) -> str | None:
         if (day := _date_of(match.groupdict(), language))
     )
     return found[0][1] if found else None
+
+
+def locate_date(text: str) -> tuple[int, int] | None:
+    """Where the first date in `text` begins and ends."""
+    matches = (match for pattern in _patterns() for match in pattern.finditer(text))
+    return min(
+        (match.span() for match in matches if _date_of(match.groupdict(), "en-US")), default=None
+    )
 
 
 def _date_of(parts: dict[str, str], language: str | None) -> str | None:

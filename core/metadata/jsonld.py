@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from clipdown.tree import Element
@@ -15,11 +15,15 @@ _DECODER = json.JSONDecoder(strict=False)  # pages put raw line breaks in their 
 
 def read_things(root: Element) -> list[Thing]:
     """The top-level objects, with those under `@graph` and `mainEntity`, in the page's order."""
+    return things_in(root.iter("script"))
+
+
+def things_in(scripts: Iterable[Element]) -> list[Thing]:
     things: list[Thing] = []
-    for script in root.iter("script"):
-        if script.text and "ld+json" in script.get("type", "").lower():
+    for script in scripts:
+        if "ld+json" in script.get("type", "").lower() and (text := script.text):
             try:
-                things += _flattened(_DECODER.raw_decode(_WRAPPING.sub("", script.text, 1))[0])
+                things += _flattened(_DECODER.raw_decode(_WRAPPING.sub("", text, 1))[0])
             except (ValueError, RecursionError):
                 continue  # broken JSON-LD is common, and the page is still good
     return things
@@ -31,14 +35,15 @@ def _flattened(value: Any) -> Iterator[Thing]:
             yield from _flattened(item)
         elif isinstance(item, dict):
             yield item
-            yield from _flattened(item.get("@graph"))
-            yield from _flattened(item.get("mainEntity"))
+            for holder in ("@graph", "mainEntity"):
+                if holder in item:
+                    yield from _flattened(item[holder])
 
 
 def types_of(thing: Thing) -> list[str]:
     """Bare names, such as `NewsArticle`."""
     names = as_list(thing.get("@type"))
-    return [re.split("[/:]", name)[-1] for name in names if isinstance(name, str)]
+    return [name.rpartition("/")[2].rpartition(":")[2] for name in names if isinstance(name, str)]
 
 
 def as_list(value: Any) -> list[Any]:

@@ -1,48 +1,107 @@
 """When a page was published."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import chain
 
-from clipdown.metadata.byline import Nearby
-from clipdown.metadata.dates import find_date, valid_date
+from clipdown.metadata.byline import Byline
+from clipdown.metadata.dates import MAY_HOLD_A_DATE, find_date, locate_date
 from clipdown.metadata.statements import Statements, cleaned
-from clipdown.metadata.visible import visible_text
+from clipdown.metadata.visible import short_text
+from clipdown.tree import Element
 
-MAX_DATELINE = 100  # characters; a date in longer text is part of a sentence
+MAX_DATELINE = 120  # characters; a date in longer text is part of a sentence
 
 _META = (
     "citation_publication_date", "citation_date", "article:published_time", "og:published_time",
     "og:article:published_time", "article:published", "datepublished", "publishdate",
     "publish-date", "publish_date", "published_time", "published-date", "publication_date",
-    "pubdate", "parsely-pub-date", "sailthru.date", "dc.date.issued", "dcterms.issued",
-    "dcterms.created", "dc.date.created", "dc.date", "dcterms.date", "date", "citation_online_date",
+    "pubdate", "og:pubdate", "parsely-pub-date", "sailthru.date", "dc.date.issued",
+    "dcterms.issued", "dcterms.created", "dc.date.created", "dc.date", "dcterms.date", "date",
+    "citation_online_date", "ms.date",
 )  # fmt: skip
-_IN_URL = re.compile(r"[/_-]((?:19|20)\d\d)([/-])(\d\d)\2(\d\d)(?![\d])")
-_DATE_CLASS = re.compile("date|time|publish|posted|meta|byline|datum|created")
-_CHANGED = re.compile("updated|modified|edited|aktualisiert|geändert|mis à jour|actualizado", re.I)
+_CHANGE_META = ("article:modified_time", "og:updated_time", "datemodified")
+_IN_URL = re.compile(r"[/_-]((?:19|20)\d\d([/-])\d\d?\2\d\d?)(?:[/_-]|$)")
+_DATE_CLASS = re.compile(
+    "(?<!vali)(?<!candi)date|time(?!line)|publish|posted|byline|datum|created|submitted"
+)
+_NOT_ITS_DATE = re.compile("event|start|end-?date|expir|deadline|deliver|join|regist|current|today")
+_CHANGED = re.compile(r"updat|modif|edited|reviewed|aktualis|geändert|à jour|actualiz", re.I)
+# What may stand beside a date in a dateline, as opposed to a sentence or a label of something else.
+_LABEL = re.compile(
+    r"^\W*(?:\S+ ){0,4}?(?:publi|posted|written|veröff|erstellt|stand\b|datum|发布|公開|投稿|опубл|"
+    rf"{_CHANGED.pattern})",
+    re.IGNORECASE,
+)
+_BEFORE = re.compile(
+    r"^\W*$|[|·•/–—-] ?$|^\W*(?:\w+\.? ?){1,3}, $|^\W*(?:by|von|par|por|date|fecha|data)\b"
+    r"|^\W*(?:on|am|vom|le)\b|^\w*(?:day|tag|di|woch)\b",
+    re.IGNORECASE,
+)
+_AFTER = re.compile(
+    r"[日일]?(?:\W*$|[ ,.]*(?:[^\w\s,.:]|\d|(?:by|at|von|um|par|por|in)\b))", re.IGNORECASE
+)
 
 
 def read_published(
-    stated: Statements, nearby: Callable[[], list[Nearby]], url: str | None, language: str | None
+    stated: Statements, byline: Byline, url: str | None, language: str | None
 ) -> str | None:
-    dates = (find_date(text, language) for text in _candidates(stated, nearby, url))
-    return next(filter(None, dates), None)
+    """The day of publication; where a page gives only the day of its last change, that."""
+    changes: list[str] = []
+    for text, is_change in _candidates(stated, byline, url):
+        if text and (day := find_date(text, language)):
+            if not is_change:
+                return day
+            changes.append(day)
+    return next(iter(changes), None)
 
 
 def _candidates(
-    stated: Statements, nearby: Callable[[], list[Nearby]], url: str | None
-) -> Iterator[str]:
-    yield from stated.values(stated.works[:1], "datePublished", "dateCreated")
-    yield from stated.meta(*_META)
-    yield from stated.values(stated.pages, "datePublished", "dateCreated")
-    if found := _IN_URL.search(url or ""):
-        yield valid_date(int(found[1]), int(found[3]), int(found[4])) or ""
-    for element, names in nearby():
-        if element.tag == "time" or _DATE_CLASS.search(names):
-            yield element.get("datetime") or element.get("content") or element.get("title") or ""
-            if len(element) < 8 and len(text := visible_text(element)) <= MAX_DATELINE:
-                yield text
-        for own in (element.text, element.tail):
-            if own and 8 <= len(text := own.strip()) <= MAX_DATELINE:
-                yield cleaned(text)
-    yield from stated.values(stated.works[:1], "dateModified")
+    stated: Statements, byline: Byline, url: str | None
+) -> Iterator[tuple[str | None, bool]]:
+    for texts in (
+        stated.values(stated.work, "datePublished", "dateCreated"),
+        stated.meta(*_META),
+        stated.values(stated.page, "datePublished", "dateCreated"),
+        (found[1] for found in _IN_URL.finditer((url or "").partition("?")[0])),
+    ):
+        yield from ((text, False) for text in texts)
+    if stated.is_catalogue:
+        return
+    far = byline.far(("time", "span", "p", "div"), "date", "time")
+    for element, names, is_in_head in chain(byline.near(), far):
+        if element.tag == "time" or (names and _DATE_CLASS.search(names)):
+            yield from _marked(element, names)
+        elif element.tag not in ("td", "h2", "h3") and (text := element.text):
+            yield from _dateline(text, needs_label=not is_in_head)
+        if text := element.tail:
+            yield from _dateline(text, needs_label=not is_in_head)
+    yield from ((text, True) for text in stated.values(stated.work, "dateModified"))
+    if stated.is_article:
+        yield from ((text, True) for text in stated.meta(*_CHANGE_META))
+
+
+def _marked(element: Element, names: str) -> Iterator[tuple[str | None, bool]]:
+    """An element that says that it holds a date."""
+    parent = element.getparent()
+    assert parent is not None
+    around = short_text(parent, MAX_DATELINE)
+    if (around is None and parent.tag in ("p", "td", "li")) or _NOT_ITS_DATE.search(names):
+        return
+    text = short_text(element, MAX_DATELINE)
+    label = f"{names} {text} {(around or '').partition(text or ' ')[0][-20:]}"
+    is_change = bool(_CHANGED.search(label)) and "publi" not in label.lower()
+    yield element.get("datetime") or element.get("content"), is_change
+    yield text, is_change
+    yield element.get("title"), is_change
+
+
+def _dateline(text: str, *, needs_label: bool) -> list[tuple[str, bool]]:
+    """A date in bare text. Beside the headline it needs no word such as "Published"."""
+    if not MAY_HOLD_A_DATE.search(text) or len(text := cleaned(text)) > MAX_DATELINE:
+        return []
+    if (span := locate_date(text)) is None or not _AFTER.match(text, span[1]):
+        return []
+    before = text[: span[0]]
+    is_dateline = _LABEL.search(before) or (not needs_label and _BEFORE.search(before))
+    return [(text, bool(_CHANGED.search(before)))] if is_dateline else []

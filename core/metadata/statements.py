@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from clipdown.metadata.jsonld import Thing, as_list, read_things, types_of
+from clipdown.metadata.jsonld import Thing, as_list, things_in, types_of
 from clipdown.tree import Element
 
 MAX_LENGTH = 2000  # of any one value; it bounds the work on a page that pours its text into one
+MAX_HEADLINES = 2  # a page that describes more articles is an index of them
 
 # Controls, and the marks that reorder or hide text. The joiners stay: Persian and emoji need them.
 _INVISIBLE = re.compile(
@@ -16,9 +17,8 @@ _INVISIBLE = re.compile(
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _ENTITY = re.compile(r"&#?\w{2,8};")
-_WORK = re.compile(
-    r".*(?:Article|Posting)|Report|Recipe|HowTo|Review|Question|Course|Book|Blog|.*Episode"
-)
+_WORK = re.compile(r"Article|Posting|Report|Recipe|HowTo\b|Episode")
+_AUTHORED = ("Question", "Review", "Book", "CreativeWork")
 
 
 def cleaned(text: str) -> str:
@@ -34,18 +34,47 @@ def _decoded(text: str) -> str:
 class Statements:
     def __init__(self, root: Element) -> None:
         self._meta: dict[str, list[str]] = {}
-        for meta in root.iter("meta"):
-            if content := meta.get("content"):
-                for attribute in ("name", "property", "http-equiv"):
-                    if name := meta.get(attribute):
-                        self._meta.setdefault(name.lower(), []).append(content)
-        things = read_things(root)
+        self.title = ""
+        scripts = []
+        for element in root.iter("meta", "script", "title"):
+            if element.tag == "script":
+                scripts.append(element)
+            elif element.tag == "meta":
+                self._note(element)
+            elif not self.title and next(element.iterancestors("svg"), None) is None:
+                self.title = _decoded(element.text or "")
+        things = things_in(scripts)
         self._by_id = {thing["@id"]: thing for thing in things if _is_defined(thing)}
-        typed = [(thing, types_of(thing)) for thing in things]
-        self.works = [thing for thing, types in typed if any(map(_WORK.fullmatch, types))]
-        self.pages = [thing for thing, types in typed if any(t.endswith("Page") for t in types)]
-        self.products = [thing for thing, types in typed if "Product" in types]
-        self.sites = [thing for thing, types in typed if "WebSite" in types]
+        typed = [(thing, " ".join(types_of(thing))) for thing in things]
+        # Each of these is a list of one thing, or of none.
+        self.page = [thing for thing, types in typed if "Page" in types][:1]
+        self.product = [thing for thing, types in typed if "Product" in types][:1]
+        self.site = [thing for thing, types in typed if "WebSite" in types][:1]
+        works = [thing for thing, types in typed if _WORK.search(types)]
+        works += [
+            thing
+            for thing, types in typed
+            if types in _AUTHORED and "author" in thing and not self.product
+        ]
+        is_index = len(set(self.values(works, "headline"))) > MAX_HEADLINES
+        self.work = [] if is_index else sorted(works, key=lambda work: "author" not in work)[:1]
+        kind = next(self.meta("og:type"), "")
+        self.is_article = bool(self.work) or kind == "article"
+        # A shop's page, where names and dates are those of reviews and deliveries.
+        self.is_catalogue = not self.is_article and (bool(self.product) or "product" in kind)
+
+    def _note(self, meta: Element) -> None:
+        content = meta.get("content")
+        name = meta.get("name") or meta.get("http-equiv")
+        property_name = meta.get("property")
+        if not (name or property_name) and (name := meta.get("itemprop")) != "datePublished":
+            return
+        for key in {name, property_name} if content else ():
+            if key and content:
+                self._meta.setdefault(key.lower(), []).append(content)
+
+    def has(self, name: str) -> bool:
+        return name in self._meta
 
     def meta(self, *names: str) -> Iterator[str]:
         """The values of the meta tags with these names, in the order of the names."""

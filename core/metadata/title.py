@@ -1,126 +1,98 @@
 """A page's own headline, without the name of its site."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
-from clipdown.metadata.statements import Statements, cleaned
+from clipdown.metadata.site import SEPARATOR, SiteNames, squeezed, words_of
+from clipdown.metadata.statements import Statements
 from clipdown.metadata.visible import is_hidden, visible_text
 from clipdown.tree import Element
 
 MAX_HEADINGS = 12  # of each level that are compared with the stated titles
 MAX_LENGTH = 300
-SAME_WORDS = 0.5  # the share of words by which a heading and a stated title are one title
+SAME_WORDS = 0.5  # the share of words at which a heading and a stated title are one title
+SOME_WORDS = 0.2  # enough to choose among several first-level headings
 
-_SEPARATOR = re.compile(
-    r"(\s+(?:[-–—|·•»«›‹>/~→∙⋆・]|::|--|//|\|\|)\s+|\s*[|｜]\s*|(?<=[^\x00-\u2e7f])[-_]|\s:\s)"
-)
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
-_BRAND = re.compile(r"logo|site-?_?(?:title|name)|blog-?_?(?:title|name)|brand", re.IGNORECASE)
+_BRAND = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand(?!s)", re.IGNORECASE)
+_HOME = re.compile(r"https?://[^/]+/?|/")
 _ASIDE = frozenset(("nav", "aside", "footer", "dialog", "template"))
 
 
-class _Heading(NamedTuple):
+class Headline(NamedTuple):
     text: str
-    element: Element
+    element: Element | None  # the heading that shows it
 
 
-Headline = tuple[str | None, Element | None]
-
-
-def read_headline(root: Element, stated: Statements, site_names: list[str]) -> Headline:
-    sites = {_squeezed(name) for name in site_names} - {""}
-    titles = list(islice(_stated_titles(root, stated), MAX_HEADINGS))
-    bare = [without_site(title, sites) for title in titles]
-    wordings = [_words(title) for title in {*bare, *map(_first_segment, bare)}]
+def read_headline(root: Element, stated: Statements, site: SiteNames) -> Headline | None:
+    """The heading that the stated titles agree with; else the only heading; else a stated title."""
+    titles = list(dict.fromkeys(islice(_stated_titles(stated), MAX_HEADINGS)))
+    bare = [site.removed_from(title) for title in titles]
+    forms = {*bare, *(SEPARATOR.split(title, 1)[0] for title in bare)}
+    wordings = [set(words_of(form)) for form in forms if not site.is_just(form)]
 
     firsts = list(_headings(root, "h1"))
-    own = [h for h in firsts if _squeezed(h.text) not in sites and not _is_brand(h.element)]
-    best = max(own, key=lambda heading: _likeness(heading.text, wordings), default=None)
-    if best and _likeness(best.text, wordings) >= SAME_WORDS:
-        return best
-    exact = {_squeezed(title) for title in (*bare, *map(_first_segment, bare))} - sites
-    for heading in (*firsts, *_headings(root, "h2"), *_headings(root, "h3")):
-        if _squeezed(heading.text) in exact:
+    own = [first for first in firsts if not (site.is_just(first.text) or _is_brand(first.element))]
+    likeness = {heading: _likeness(heading.text, wordings) for heading in own}
+    best = max(own, key=likeness.__getitem__, default=None)
+    if best and likeness[best] >= SAME_WORDS:
+        return _trimmed(best, bare, site)
+
+    suffix = SEPARATOR.split(stated.title)[2:][-1:]
+    exact = {squeezed(form) for form in forms if not (site.is_just(form) or form in suffix)}
+    for heading in chain(firsts, _headings(root, "h2"), _headings(root, "h3")):
+        if squeezed(heading.text) in exact:
             return heading
-    if best and (len({heading.text for heading in own}) == 1 or not bare):
-        return best
-    if best and _likeness(best.text, wordings) > 0.2:
-        return best
-    title = next((title for title in bare if _squeezed(title) not in sites), None)
-    return (title or next(iter(bare), None) or (firsts[0].text if firsts else None), None)
+    is_alone = len({heading.text for heading in own}) == 1
+    if best and (is_alone or not wordings or likeness[best] > SOME_WORDS):
+        return _trimmed(best, bare, site)
+    if title := next((title for title in bare if not site.is_just(title)), None):
+        return Headline(site.guessed_off(title, titles), None)
+    return firsts[0] if firsts else Headline(bare[0], None) if bare else None
 
 
-def _stated_titles(root: Element, stated: Statements) -> Iterator[str]:
+def _stated_titles(stated: Statements) -> Iterator[str]:
     yield from stated.meta("citation_title", "og:title")
-    yield from stated.values(stated.works[:1], "headline")
-    for title in root.iter("title"):
-        if next(title.iterancestors("svg"), None) is None:
-            yield from filter(None, [cleaned(title.text or "")])
-            break
+    yield from stated.values(stated.work, "headline")
+    yield from filter(None, [stated.title])
     yield from stated.meta("twitter:title", "dc.title", "dcterms.title")
-    yield from stated.values(stated.works[:1] + stated.products[:1], "name")
+    yield from stated.values(stated.work + stated.product, "name")
 
 
-def without_site(title: str, sites: set[str]) -> str:
-    pieces = _SEPARATOR.split(title)  # segments, with the separators between them
-    for index in range(2, len(pieces), 2):
-        if _names_site("".join(pieces[index:]), sites) or _names_site(pieces[index], sites):
-            pieces = pieces[: index - 1]
-            break
-    else:
-        if len(pieces) > 2 and _names_site(pieces[0], sites):
-            pieces = pieces[2:]
-    text = "".join(pieces)
-    return max(re.split(r"\s*[|｜]\s*", text)[:2], key=len) if "|" in text else text
-
-
-def _names_site(segment: str, sites: set[str]) -> bool:
-    text = _squeezed(segment)
-    return any(
-        text == site
-        or (len(site) > 3 and site in text and len(text) < len(site) + 20)
-        or (len(text) > 3 and text in site)
-        for site in sites
-    )
-
-
-def _first_segment(title: str) -> str:
-    return _SEPARATOR.split(title, 1)[0]
-
-
-def _headings(root: Element, tag: str) -> Iterator[_Heading]:
+def _headings(root: Element, tag: str) -> Iterator[Headline]:
     for element in islice(root.iter(tag), MAX_HEADINGS):
         text = visible_text(element)
         if 0 < len(text) <= MAX_LENGTH:
-            yield _Heading(text, element)
+            yield Headline(text, element)
 
 
-def _is_brand(heading: Element) -> bool:
+def _trimmed(heading: Headline, titles: list[str], site: SiteNames) -> Headline:
+    """Without a kicker, a label or a count that the heading holds in an element of its own."""
+    assert heading.element is not None
+    if len(heading.element) and squeezed(heading.text) not in map(squeezed, titles):
+        for piece in islice(heading.element.itertext(), MAX_HEADINGS):
+            text = " ".join(piece.split())
+            if text in titles and len(text) * 2 > len(heading.text):
+                return heading._replace(text=text)
+    return heading._replace(text=site.removed_from_heading(heading.text))
+
+
+def _is_brand(heading: Element | None) -> bool:
+    """Whether a heading is the site's logo, or stands outside the content."""
+    assert heading is not None
     for depth, node in enumerate((heading, *heading.iterancestors())):
-        if node.tag in _ASIDE or (depth and node.tag != "body" and is_hidden(node)):
+        if node.tag == "body":
+            break
+        if node.tag in _ASIDE or (depth < 3 and is_hidden(node)):
             return True
-        if (
-            depth < 2
-            and node.tag != "body"
-            and _BRAND.search(f"{node.get('class')} {node.get('id')}")
-        ):
+        if depth < 2 and _BRAND.search(f"{node.get('class')} {node.get('id')}"):
             return True
-    link = heading.find("a")
-    return link is not None and bool(re.fullmatch(r"(?:https?://[^/]+/?|/)", link.get("href", "")))
+    link = heading.find("a") if len(heading) else next(heading.iterancestors("a"), None)
+    return link is not None and bool(_HOME.fullmatch(link.get("href", "")))
 
 
-def _words(text: str) -> set[str]:
-    return set(_WORD.findall(text.casefold()))
-
-
-def _squeezed(text: str) -> str:
-    return "".join(_WORD.findall(text.casefold()))
-
-
-def _likeness(text: str, wordings: Iterable[set[str]]) -> float:
-    words = _words(text)
-    return max(
-        (2 * len(words & other) / (len(words) + len(other) or 1) for other in wordings), default=0
-    )
+def _likeness(text: str, wordings: list[set[str]]) -> float:
+    words = set(words_of(text))
+    shares = (2 * len(words & other) / (len(words) + len(other) or 1) for other in wordings)
+    return max(shares, default=0)

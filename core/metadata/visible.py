@@ -1,11 +1,16 @@
 """The text that a reader sees in a small part of a page that has not been tidied yet."""
 
 import re
+from itertools import islice
 
 from clipdown.metadata.statements import MAX_LENGTH, cleaned
 from clipdown.tree import Element
 
-_UNSEEN = frozenset(("script", "style", "svg", "template", "noscript", "rt", "rp", "annotation"))
+MAX_LINE_ELEMENTS = 16
+
+_UNSEEN = frozenset(
+    ("script", "style", "svg", "template", "noscript", "rt", "rp", "annotation", "button")
+)
 _INLINE = frozenset(
     "a abbr b bdi cite code em font i kbd mark q s span strong sub sup time tt u var wbr".split()  # noqa: SIM905
 )
@@ -26,6 +31,14 @@ def visible_text(element: Element) -> str:
     pieces: list[str] = []
     _collect(element, pieces)
     return cleaned("".join(pieces))
+
+
+def short_text(element: Element, max_length: int) -> str | None:
+    """None for an element that holds more than a line, found without reading all of it."""
+    if len(element) and next(islice(element.iter(), MAX_LINE_ELEMENTS, None), None) is not None:
+        return None
+    text = visible_text(element)
+    return text if len(text) <= max_length else None
 
 
 def _collect(element: Element, pieces: list[str]) -> None:
