@@ -6,52 +6,14 @@ Names are judged without their namespace, so the verdict holds however a parser 
 import re
 
 _ACTIVE_ELEMENTS = frozenset(
-    [
-        "script",
-        "handler",
-        "listener",
-        "base",
-        "link",
-        "embed",
-        "applet",
-        "param",
-        "portal",
-        "fencedframe",
-        "model",
-        "noembed",
-        "noframes",
-        "track",
-        "bgsound",
-    ]
+    "script handler listener base link embed applet param portal fencedframe "  # noqa: SIM905
+    "model noembed noframes track bgsound".split()
 )
 _ANIMATIONS = frozenset(["set", "animate", "animatetransform", "animatemotion", "animatecolor"])
 _URL_ATTRIBUTES = frozenset(
-    [
-        "href",
-        "src",
-        "srcset",
-        "srcdoc",
-        "imagesrcset",
-        "lowsrc",
-        "dynsrc",
-        "poster",
-        "background",
-        "data",
-        "action",
-        "formaction",
-        "ping",
-        "manifest",
-        "archive",
-        "code",
-        "codebase",
-        "classid",
-        "attributionsrc",
-        "base",
-        "longdesc",
-        "profile",
-        "icon",
-        "http-equiv",
-    ]
+    "href src srcset srcdoc imagesrcset lowsrc dynsrc poster background data "  # noqa: SIM905
+    "action formaction ping manifest archive code codebase classid attributionsrc "
+    "base longdesc profile icon http-equiv".split()
 )
 _SCRIPT_URL = re.compile(r"(?:java|vb)script:", re.I)
 _IGNORED_IN_URLS = re.compile(r"[\x00-\x20]+")

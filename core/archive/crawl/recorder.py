@@ -21,16 +21,8 @@ FEW_PAGES = 3
 MOST_PAGES = 0.7
 
 _SKIPPED = frozenset(
-    [
-        "blocked",
-        "robots_disallowed",
-        "private_address",
-        "unsupported_type",
-        "empty",
-        "host_refusing",
-        "host_unreachable",
-        "consent_required",
-    ]
+    "blocked robots_disallowed private_address unsupported_type empty "  # noqa: SIM905
+    "host_refusing host_unreachable consent_required".split()
 )
 _GONE = (404, 410)
 _MARKDOWN_COPY = re.compile(r"(?:index)?(?:\.html?)?\.md$")
