@@ -33,7 +33,7 @@ def load_settings() -> Settings:
     from clipdown.text import decode_text
 
     try:
-        return _parse(tomllib.loads(decode_text(data)[0]))
+        return _parse(tomllib.loads("\n".join(decode_text(data)[0].splitlines())))
     except ValueError as error:
         raise InvalidRequestError(
             f"The settings file {path} cannot be used: {error}. Correct it or remove it."

@@ -2,6 +2,8 @@
 
 import ipaddress
 import re
+import socket
+from contextlib import suppress
 from urllib.parse import quote, urljoin, urlsplit
 
 from yarl import URL
@@ -13,6 +15,7 @@ MAX_URL_LENGTH = 32_768
 _AS_TYPED = "%/:?#[]@!$&'()*+,;=~|^"
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _HOST = re.compile(r"[\w.:%-]+", re.ASCII)
+_NUMERIC_HOST = re.compile(r"[0-9][0-9a-fx.]*")
 _SECURE_PORTS = (443, 8443)
 
 
@@ -49,6 +52,9 @@ def web_url(text: str, base: URL | None = None) -> URL:
     origin = URL(f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}")
     if not origin.raw_host or not _HOST.fullmatch(origin.raw_host):
         raise ValueError("it has no valid host")
+    if _NUMERIC_HOST.fullmatch(origin.raw_host):  # `127.1` and `0x7f000001` are addresses too
+        with suppress(OSError):
+            origin = origin.with_host(socket.inet_ntoa(socket.inet_aton(origin.raw_host)))
     return URL.build(
         scheme=parts.scheme,
         authority=origin.host_port_subcomponent or "",

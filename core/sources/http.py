@@ -23,8 +23,8 @@ MAX_HEADER_BYTES = 256 * 1024  # Chromium's limit; real Content-Security-Policy 
 MAX_FAILURE_BYTES = 512 * 1024  # of an error's body, which is read only to recognise a bot check
 
 
-class ConnectionLostError(NetworkError):
-    """The server was reached and then dropped us, which another try may get past."""
+class NoReplyError(NetworkError):
+    """The server was reached but gave no whole reply, which another try may get past."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +116,7 @@ async def _read(url: URL, response: aiohttp.ClientResponse, limit: BodyLimit) ->
             body = await _body(url, response, limit)
     except (ValueError, aiohttp.ClientPayloadError) as error:
         cause = error if isinstance(error, ValueError) else "it was cut off"
-        raise NetworkError(
+        raise NoReplyError(
             f"The reply from {url} cannot be used: {cause}. Try again.", url=str(url)
         ) from error
     return Capture(body, str(url), "static", response.status, headers, timestamp())
@@ -173,7 +173,7 @@ def _network_error(url: URL, error: Exception) -> NetworkError:
             cause = os.strerror(error.errno) if error.errno else "no address answered"
             message = f"Could not connect to {host}: {cause}. Check the address; it may be down."
         case aiohttp.ServerDisconnectedError() | OSError():
-            return ConnectionLostError(f"{host} closed the connection. Try again.", url=str(url))
+            return NoReplyError(f"{host} closed the connection. Try again.", url=str(url))
         case _:
             message = f"{host} did not answer with valid HTTP. Check the address and the port."
     return NetworkError(message, url=str(url))

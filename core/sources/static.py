@@ -14,7 +14,7 @@ from clipdown.policy.gate import Gate
 from clipdown.policy.pace import Pace
 from clipdown.policy.refusals import check_capture
 from clipdown.policy.robots import MAX_ROBOTS_BYTES, Rules
-from clipdown.sources.http import CONNECT_TIMEOUT, BodyLimit, ConnectionLostError, HttpClient
+from clipdown.sources.http import CONNECT_TIMEOUT, BodyLimit, NoReplyError, HttpClient
 from clipdown.urls import web_url
 
 MAX_HOPS = 20  # as in browsers
@@ -97,7 +97,7 @@ class StaticSource:
                 if not _is_redirect(capture):
                     check_capture(capture)
                 return capture
-            except (HttpError, ConnectionLostError) as error:
+            except (HttpError, NoReplyError) as error:
                 asked = error.details.get("retry_after", 0.0)
                 is_transient = error.details.get("http_status", 502) in _TRANSIENT
                 if not pauses or not is_transient or asked > MAX_RETRY_AFTER:
@@ -110,7 +110,7 @@ async def fetch_rules(client: HttpClient, origin: URL) -> Rules:
     try:
         async with asyncio.timeout(ROBOTS_TIMEOUT):
             capture = await _follow_robots(client, origin)
-    except (TimeoutError, ConnectionLostError):
+    except (TimeoutError, NoReplyError):
         return Rules(failure="gave no answer")
     if capture is None:
         return Rules()

@@ -46,7 +46,7 @@ async def test_a_closed_reader_says_so(server):
 async def test_redirects_of_every_kind(server, reader):
     server.add("/a", Reply("", 301, {"Location": "b c", "Set-Cookie": "id=1"}))
     server.add("/b c", page("Moved.", head="<meta http-equiv=REFRESH content=\"5; URL='/d'\">"))
-    server.add("/d", Reply("", headers={"Refresh": "0;url=/é/"}))
+    server.add("/d", Reply("", headers={"Refresh": "0;url=/é/".encode().decode("latin-1")}))
     server.add("/é/", page(f"<p>{PROSE} <a href='map'>Map</a></p>"))
     document = await reader.read(server.url("/a"))
     assert document.url == server.url("/%C3%A9/")
