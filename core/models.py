@@ -46,6 +46,7 @@ class Capture:
     # A part that the person selected: converted whole, with no title added, and never refused.
     excerpt: bool = False
     snapshot: Snapshot | None = None
+    files_folder: str | None = None  # where a browser that saved the page put its pictures
 
 
 @dataclass(frozen=True, slots=True)

@@ -125,6 +125,10 @@ def _convert_tree(
 
         left_out = keep_main(body, metadata, capture.url, explain=options.explain)
     normalize.finish(body, base, links=options.links, images=options.images)
+    if capture.files_folder and base:
+        from clipdown.archive.saved import keep_pictures_beside
+
+        keep_pictures_beside(body, base, capture.files_folder)
     if not _has_content(body):
         raise _empty(capture, found)
     if is_whole and metadata.title:

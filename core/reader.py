@@ -45,7 +45,8 @@ class Reader:
     `allow_private` and `ignore_robots` list hosts, beside those in the settings file. `person`
     means that the user typed the URLs, so all of their kept credentials apply. With `workers`,
     conversions run in that many processes and are stopped at 30 s. `polite` bounds the requests
-    in flight to a host and keeps to its Crawl-delay.
+    in flight to a host and keeps to its Crawl-delay. A caller that backs off by itself turns off
+    `retry_busy`, the retrying of HTTP 503.
     """
 
     def __init__(
@@ -57,6 +58,7 @@ class Reader:
         workers: int = 0,
         tabs: "Tabs | None" = None,
         polite: bool = False,
+        retry_busy: bool = True,
         cache: Literal["off", "memory", "disk"] = "memory",
     ) -> None:
         settings = load_settings()
@@ -67,6 +69,7 @@ class Reader:
             person=person,
         )
         self._person = person
+        self._retry_busy = retry_busy
         self._given_tabs = tabs
         self._pace = Pace() if polite else None
         self._cache = None if cache == "off" else PageCache(disk=cache == "disk")
@@ -164,6 +167,7 @@ class Reader:
         max_bytes: int = MAX_BYTES,
         timeout: float = DEFAULT_TIMEOUT,
         referer: str | None = None,
+        validators: Mapping[str, str] | None = None,
     ) -> Capture:
         """The bytes at a URL, such as a sitemap or a picture, under the same guards as a page."""
         target = parse_url(url)
@@ -172,8 +176,13 @@ class Reader:
             headers["Referer"] = (
                 f"{parse_url(referer).origin()}/"  # all that a browser tells others
             )
+        request = Request(headers, BodyLimit(max_bytes), validators or {})
         async with _until(asyncio.get_running_loop().time() + timeout, target, timeout):
-            return await self._static.fetch(target, Request(headers, BodyLimit(max_bytes)), Trail())
+            return await self._static.fetch(target, request, Trail())
+
+    async def admit(self, url: str) -> float:
+        """Refuse a URL that robots.txt disallows; otherwise return the site's Crawl-delay."""
+        return await self._gate.admit(parse_url(url))
 
     async def robots(self, url: str) -> Rules:
         """The robots.txt of the URL's origin."""
@@ -203,7 +212,7 @@ class Reader:
 
     @cached_property
     def _static(self) -> StaticSource:
-        return StaticSource(self._client, self._gate, self._pace)
+        return StaticSource(self._client, self._gate, self._pace, self._retry_busy)
 
     @cached_property
     def _browser(self) -> "Browser":

@@ -60,10 +60,11 @@ class Request:
 
 
 class StaticSource:
-    def __init__(self, client: HttpClient, gate: Gate, pace: Pace | None) -> None:
+    def __init__(self, client: HttpClient, gate: Gate, pace: Pace | None, retry_busy: bool) -> None:
         self._client = client
         self._gate = gate
         self._pace = pace
+        self._transient = _TRANSIENT if retry_busy else _TRANSIENT - {503}
 
     async def fetch(self, url: URL, request: Request, trail: Trail) -> Capture:
         """The successful response at the end of the redirects. The caller sets the deadline."""
@@ -73,10 +74,12 @@ class StaticSource:
             # Once a redirect has left the origin, another site is choosing what we ask for.
             credentials = await self._gate.credentials(url) if trail.origin else {}
             trail.private |= bool(credentials)
-            headers = {**request.headers, **request.validators, **credentials}
+            # They describe the page asked for; where it redirects to could match them by chance.
+            validators = request.validators if trail.hops == 1 else {}
+            headers = {**request.headers, **validators, **credentials}
             capture = await self._get(url, headers, request.limit, delay)
             if capture.status == 304:
-                if request.validators:
+                if validators:
                     raise NotModified(capture.headers)
                 raise HttpError(f"{url} answered HTTP 304 unasked. Try again.", http_status=304)
             if (target := _redirect(url, capture)) is None:
@@ -99,7 +102,7 @@ class StaticSource:
                 return capture
             except (HttpError, NoReplyError) as error:
                 asked = error.details.get("retry_after", 0.0)
-                is_transient = error.details.get("http_status", 502) in _TRANSIENT
+                is_transient = error.details.get("http_status", 502) in self._transient
                 if not pauses or not is_transient or asked > MAX_RETRY_AFTER:
                     raise
             await asyncio.sleep(max(pauses.pop(0), asked))
