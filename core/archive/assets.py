@@ -28,12 +28,12 @@ _KINDS = [
         (rb"....ftyp(hei[cx]|mif1)", "heic", "image/heic"),
         (rb"\xff\x0a|\0\0\0\x0cJXL ", "jxl", "image/jxl"),
         (rb"BM....\0\0\0\0", "bmp", "image/bmp"),
-        (rb"\0\0[\1\2]\0", "ico", "image/x-icon"),
+        (rb"\0\0[\x01\x02]\0", "ico", "image/x-icon"),
         (rb"II\*\0|MM\0\*", "tiff", "image/tiff"),
         (rb"wOF2", "woff2", "font/woff2"),
         (rb"wOFF", "woff", "font/woff"),
         (rb"OTTO", "otf", "font/otf"),
-        (rb"\0\1\0\0|true\0", "ttf", "font/ttf"),
+        (rb"\0\x01\0\0|true\0", "ttf", "font/ttf"),
     )
 ]
 
