@@ -7,7 +7,7 @@ import base64
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
 
 from yarl import URL
@@ -55,8 +55,8 @@ async def site_headers(origin: str, *, for_agent: bool) -> dict[str, str]:
 async def keep_site(origin: str, headers: Mapping[str, str], *, agents: bool) -> Site:
     """Replace what is kept for the origin."""
     origin = origin_of(origin)
+    check_names(headers)
     for name, value in headers.items():
-        check_header_name(name)
         if not _HEADER_VALUE.fullmatch(value):
             raise InvalidRequestError(f"The value of {name} must be one line of printable ASCII.")
     old = _find(origin)
@@ -90,17 +90,21 @@ def kept_sites() -> list[Site]:
 
 
 def basic_header(user: str, password: str) -> dict[str, str]:
-    if ":" in user:
-        raise InvalidRequestError("Give the user's name alone; the password is asked for.")
     return {"Authorization": "Basic " + base64.b64encode(f"{user}:{password}".encode()).decode()}
 
 
-def check_header_name(name: str) -> None:
-    # The name is not quoted back: one that is wrong is most often `Name: secret`.
-    if not _HEADER_NAME.fullmatch(name):
-        raise InvalidRequestError("Give the header's name alone; its value is asked for.")
-    if name.lower() in _RESERVED_HEADERS:
-        raise InvalidRequestError(f"clipdown sets {name} itself. Keep a header that logs in.")
+def check_names(headers: Collection[str], user: str | None = None) -> None:
+    """A bad name is not quoted back, as it is most often `name:secret`."""
+    if user is not None and ":" in user:
+        raise InvalidRequestError("Give the user's name alone; the password is asked for.")
+    for name in headers:
+        if not _HEADER_NAME.fullmatch(name):
+            raise InvalidRequestError("Give the header's name alone; its value is asked for.")
+        if name.lower() in _RESERVED_HEADERS:
+            raise InvalidRequestError(f"clipdown sets {name} itself. Keep a header that logs in.")
+    sent = [name.lower() for name in headers] + ["authorization"] * (user is not None)
+    if len(set(sent)) < len(sent):
+        raise InvalidRequestError("Name each header once. Basic credentials use Authorization.")
 
 
 def origin_of(site: str) -> str:
