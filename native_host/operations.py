@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from clipdown.reader import Reader
 
 MAX_REQUESTS = 512  # running or waiting, from all clients together
-MIN_WORKERS = 4  # more than a small machine's cores, so that heavy pages leave some free
-MAX_WORKERS = 8
 
 Params = dict[str, Any]
 Method = Callable[[Params], Awaitable[Any]]
@@ -82,7 +80,6 @@ class Operations:
         return {
             "version": VERSION,
             **(await self._describe() if self._describe else {}),
-            "allow_private": list(self._reader.allow_private),
             "requests": self._requests,
         }
 
@@ -95,14 +92,6 @@ class Operations:
             yield
         finally:
             self._requests -= 1
-
-
-def agents_reader(allow_private: Iterable[str], tabs: Tabs) -> "Reader":
-    """A Reader for many callers at once: one heavy page stalls no other, and no host is rushed."""
-    from clipdown.reader import Reader
-
-    workers = min(max(os.cpu_count() or 1, MIN_WORKERS), MAX_WORKERS)
-    return Reader(allow_private=sorted(allow_private), workers=workers, polite=True, tabs=tabs)
 
 
 def document_of(capture: Capture, options: Options) -> Document:

@@ -1,9 +1,8 @@
 """List your open tabs on the sites that you have granted."""
 
-import json
 from argparse import ArgumentParser, Namespace
 
-from clipdown.native_host.cli.output import emit, notice
+from clipdown.native_host.cli.output import emit, emit_json, notice
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -15,7 +14,7 @@ async def run(arguments: Namespace) -> int:
 
     tabs = await HubTabs().list()
     if arguments.json:
-        emit(json.dumps(tabs) + "\n")
+        emit_json(tabs)
     elif not tabs:
         notice("No open tab is on a granted site. `clipdown URL --mode tab` asks for a site.")
     else:

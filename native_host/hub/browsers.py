@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 from clipdown.errors import BrowserUnavailableError, ClipdownError, InvalidRequestError
 from clipdown.models import Capture
 from clipdown.options import Options
-from clipdown.sources.tab import Tab
+from clipdown.sources.tab import Tab, capture_deadline
 
 ANSWER_SECONDS = 5.0  # for a question that never involves the person
 
@@ -60,7 +60,8 @@ class Browsers:
     async def capture(self, url: str, options: Options, *, snapshot: bool = False) -> Capture:
         _, browser, _ = await self._choose(url, options)
         own_id = (options.tab or "").partition(":")[2] or None
-        return await browser.capture(url, replace(options, tab=own_id), snapshot=snapshot)
+        async with capture_deadline(options):
+            return await browser.capture(url, replace(options, tab=own_id), snapshot=snapshot)
 
     async def grants(self, url: str, options: Options) -> str | None:
         key, _, standing = await self._choose(url, options)

@@ -5,17 +5,19 @@ import errno
 import logging
 import os
 import socket
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from clipdown.errors import BrowserUnavailableError, BusyError, ClipdownError, NetworkError
 from clipdown.native_host.hub import members
 from clipdown.native_host.hub.browsers import Browsers, BrowserTabs
-from clipdown.native_host.operations import Operations, Params, agents_reader, faults_reported
+from clipdown.native_host.operations import Operations, Params, faults_reported
 from clipdown.native_host.websocket.door import AGENT_PATH
 from clipdown.native_host.websocket.server import SocketServer
+from clipdown.native_host.shared_reader import SharedReader
+from clipdown.policy.addresses import HostList
 from clipdown.secrets.peers import peer_key
 from clipdown.settings import load_settings
 from clipdown.sources.tab import HubTabs, hub_status, link, wire
@@ -26,6 +28,8 @@ HANDOVER_TRIES = 20
 HANDOVER_SECONDS = 0.05
 RETRY_SECONDS = 2.0
 
+Exemptions = dict[str, list[str]]  # the hosts under allow_private and ignore_robots
+
 _log = logging.getLogger(__name__)
 
 
@@ -35,7 +39,7 @@ class State:
     address: str
     problem: str | None = None  # why it waits
     server_pid: int | None = None
-    allow_private: tuple[str, ...] = ()  # what the address's agents may reach
+    exemptions: Exemptions = field(default_factory=dict)  # in force at the address
 
 
 class Hub:
@@ -46,22 +50,27 @@ class Hub:
         browser: BrowserTabs | None = None,
         *,
         port: int | None = None,
-        allow_private: Iterable[str] = (),
+        allow_private: Collection[str] = (),
+        ignore_robots: Collection[str] = (),
         on_change: Callable[[State], None] = lambda state: None,
     ) -> None:
-        shared_port = load_settings().port
-        self._port = shared_port if port is None else port
+        settings = load_settings()
+        self._port = settings.port if port is None else port
         self._browser = browser
-        self._flags = frozenset(allow_private)
+        self._flags = {"allow_private": allow_private, "ignore_robots": ignore_robots}
+        self._exemptions = {
+            name: HostList(hosts, getattr(settings, name)).names
+            for name, hosts in self._flags.items()
+        }
         self._on_change = on_change
         self._browsers = Browsers()
         if browser:
             self._browsers.add(os.getpid(), browser)
         self._members = members.Members(self._browsers)
         # Browsers join the shared address only, so a server on another port asks that one.
-        self._is_apart = self._port != shared_port
+        self._is_apart = self._port != settings.port
         tabs = HubTabs() if self._is_apart else self._browsers
-        self.reader = agents_reader(self._flags, tabs)
+        self.reader = SharedReader(tabs, allow_private, ignore_robots)
         self.operations = Operations(self.reader, tabs, self._describe)
         self._server = SocketServer(
             {
@@ -78,7 +87,6 @@ class Hub:
         self.state = State("waiting", link.address(self._port))
 
     async def __aenter__(self) -> Self:
-        await self.reader.__aenter__()
         self._task = asyncio.create_task(self._keep_address())
         return self
 
@@ -112,23 +120,22 @@ class Hub:
             return
         with listener:
             self._port = listener.getsockname()[1]
-            allowed = tuple(self.reader.allow_private)
-            self._enter(State("serving", link.address(self._port), None, os.getpid(), allowed))
+            self._enter(State("serving", link.address(self._port), **self._greeting()))
             await self._server.run(listener)
 
     def _greeting(self) -> Params:
-        return {"pid": os.getpid(), "allow_private": list(self.reader.allow_private)}
+        return {"server_pid": os.getpid(), "exemptions": self._exemptions}
 
     def _joined(self, server: Params) -> None:
         # Standing by would widen the address for another's clients on the day we took over.
-        if wider := self._flags.difference(server["allow_private"]):
-            raise BusyError(
-                f"Process {server['pid']} already serves {self.state.address}, and does not allow "
-                f"{', '.join(sorted(wider))}. Serve that on an address of its own with --port, "
-                "or allow it for all agents with allow_private in the settings file."
-            )
-        allowed = tuple(server["allow_private"])
-        self._enter(State("joined", self.state.address, None, server["pid"], allowed))
+        for name, hosts in self._flags.items():
+            if wider := set(HostList(hosts).names).difference(server["exemptions"][name]):
+                raise BusyError(
+                    f"Process {server['server_pid']} already serves {self.state.address}, without "
+                    f"{name} for {', '.join(sorted(wider))}. Give this server an address of its "
+                    f"own with --port, or set {name} for all agents in the settings file."
+                )
+        self._enter(State("joined", self.state.address, **server))
 
     async def _wait(self, problem: ClipdownError) -> None:
         self._enter(State("waiting", self.state.address, problem.message))
@@ -154,6 +161,7 @@ class Hub:
             "standby": sorted(self._members.pids),
             "browsers": browsers,
             "clients": self._server.clients,
+            **self._exemptions,
         }
 
 

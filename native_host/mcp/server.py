@@ -9,17 +9,19 @@ from mcp.server.lowlevel import Server
 from clipdown.errors import ClipdownError
 from clipdown.native_host.mcp import wording
 from clipdown.native_host.mcp.tools import DEFAULT_MAX_TOKENS, INSTRUCTIONS, TOOLS
-from clipdown.native_host.operations import Operations, Params, agents_reader
+from clipdown.native_host.operations import Operations, Params
+from clipdown.native_host.shared_reader import SharedReader
 from clipdown.sources.tab import HubTabs
 from clipdown.version import VERSION
 
 
-async def serve_stdio(allow_private: Iterable[str]) -> None:
+async def serve_stdio(allow_private: Iterable[str], ignore_robots: Iterable[str]) -> None:
     """Until the client closes stdin. Only tabs go through the socket, so the flags stay ours."""
     tabs = HubTabs()
-    async with agents_reader(allow_private, tabs) as reader, stdio_server() as streams:
+    reader = SharedReader(tabs, allow_private, ignore_robots)
+    async with reader, stdio_server() as (incoming, outgoing):
         server = _server(Operations(reader, tabs))
-        await server.run(*streams, server.create_initialization_options())
+        await server.run(incoming, outgoing, server.create_initialization_options())
 
 
 def _server(operations: Operations) -> Server[Any]:

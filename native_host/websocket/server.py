@@ -15,6 +15,7 @@ from clipdown.errors import StorageError
 from clipdown.native_host.operations import Method
 from clipdown.native_host.websocket import door
 from clipdown.native_host.websocket.session import Backlog, Session
+from clipdown.native_host.shared_reader import begin_client
 from clipdown.secrets.peers import proof
 from clipdown.secrets.token import is_current
 from clipdown.sources.tab import link
@@ -86,6 +87,7 @@ class SocketServer:
             await self._welcome(connection)
             return
         self._digests[connection] = door.token_digest(connection.request_headers)
+        begin_client()
         try:
             session = Session(connection, self._methods[connection.path], self._backlog)
             await session.run(lambda: self._is_welcome(connection))

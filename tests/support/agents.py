@@ -10,6 +10,7 @@ import socket
 import sys
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from websockets.exceptions import ConnectionClosed, InvalidHandshake
 from websockets.legacy.client import connect
@@ -204,3 +205,28 @@ async def run_clipdown(*arguments, stdin=b"", env=None):
     )
     stdout, stderr = await child.communicate(stdin)
     return child.returncode, stdout.decode(), stderr.decode()
+
+
+@asynccontextmanager
+async def hub_here(browser=None, **settings):
+    """A hub in this process, once it serves or has joined. Quicker than `serving`."""
+    from clipdown.native_host.hub import Hub
+
+    async with Hub(browser, **settings) as hub:
+        await eventually(lambda: hub.state.role != "waiting")
+        yield hub
+
+
+def port_of(hub):
+    return urlsplit(hub.state.address).port
+
+
+def long_page(sections):
+    """Section N has the id cN, the heading `Chapter N`, and alone has the word topicN."""
+    sentence = "This sentence is about topic{0}, and it says its piece {1} at some length. "
+    body = "".join(
+        f"<h2 id='c{section}'>Chapter {section}</h2>"
+        + "".join(f"<p>{sentence.format(section, piece) * 2}</p>" for piece in range(5))
+        for section in range(sections)
+    )
+    return f"<title>Manual</title><article><h1>Manual</h1>{body}</article>"

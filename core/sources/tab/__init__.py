@@ -1,10 +1,16 @@
 """The user's own tabs, read through the extension, which decides on consent."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Any, Protocol
 
+from clipdown.errors import DeadlineError
 from clipdown.models import Capture
 from clipdown.options import Options
 from clipdown.sources.tab.wire import decode_capture, tab_request
+
+CONSENT_SECONDS = 15.0  # beyond a read's timeout, for the question that the extension may put
 
 Tab = dict[str, Any]
 
@@ -34,7 +40,8 @@ class HubTabs:
     """
 
     async def capture(self, url: str, options: Options, *, snapshot: bool = False) -> Capture:
-        return decode_capture(await _ask("capture", tab_request(url, options, snapshot)))
+        async with capture_deadline(options):
+            return decode_capture(await _ask("capture", tab_request(url, options, snapshot)))
 
     async def list(self) -> list[Tab]:
         tabs: list[Tab] = await _ask("tabs", {})
@@ -46,6 +53,18 @@ class HubTabs:
 
     async def aclose(self) -> None:
         pass
+
+
+@asynccontextmanager
+async def capture_deadline(options: Options) -> AsyncIterator[None]:
+    """The extension keeps to the timeout itself. This is for one that is frozen."""
+    try:
+        async with asyncio.timeout(options.timeout + CONSENT_SECONDS):
+            yield
+    except TimeoutError:
+        raise DeadlineError(
+            "The browser did not deliver the tab in time. Check that it responds, and try again."
+        ) from None
 
 
 async def hub_status() -> dict[str, Any]:
