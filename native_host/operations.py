@@ -1,9 +1,8 @@
 """The one set of operations behind the native port, the websocket and MCP."""
 
 import logging
-import os
 import traceback
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 

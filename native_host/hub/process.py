@@ -14,9 +14,9 @@ from clipdown.errors import BrowserUnavailableError, BusyError, ClipdownError, N
 from clipdown.native_host.hub import members
 from clipdown.native_host.hub.browsers import Browsers, BrowserTabs
 from clipdown.native_host.operations import Operations, Params, faults_reported
+from clipdown.native_host.shared_reader import SharedReader
 from clipdown.native_host.websocket.door import AGENT_PATH
 from clipdown.native_host.websocket.server import SocketServer
-from clipdown.native_host.shared_reader import SharedReader
 from clipdown.policy.addresses import HostList
 from clipdown.secrets.peers import peer_key
 from clipdown.settings import load_settings

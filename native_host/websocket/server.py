@@ -13,9 +13,9 @@ from websockets.legacy.server import HTTPResponse, WebSocketServerProtocol, serv
 
 from clipdown.errors import StorageError
 from clipdown.native_host.operations import Method
+from clipdown.native_host.shared_reader import begin_client
 from clipdown.native_host.websocket import door
 from clipdown.native_host.websocket.session import Backlog, Session
-from clipdown.native_host.shared_reader import begin_client
 from clipdown.secrets.peers import proof
 from clipdown.secrets.token import is_current
 from clipdown.sources.tab import link

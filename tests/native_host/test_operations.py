@@ -73,7 +73,7 @@ async def test_no_request_widens_access_or_names_a_file(client, other_server, tm
 
 async def test_views_of_a_long_page_need_one_fetch(client, server):
     url = server.add("/", long_page(sections=6))
-    whole = (await client.call("read", url=url))["markdown"]
+    whole = clipdown.convert(long_page(sections=6), url).markdown
     parts = [await client.call("read", url=url, max_tokens=300)]
     while cursor := parts[-1]["next_cursor"]:
         parts.append(await client.call("read", url=url, max_tokens=300, cursor=cursor))
@@ -129,7 +129,7 @@ async def test_cancelling_a_read_hangs_up_on_the_site(client, server):
     request_id, read = await client.start("read", url=server.add("/", wait_for_hang_up), timeout=99)
     await eventually(lambda: "/" in server.paths)
     await client.call("cancel", id=request_id)
-    await eventually(hung_up.is_set)
+    await eventually(lambda: hung_up.is_set() and read.done())
     assert read.exception().code == "cancelled"
 
 

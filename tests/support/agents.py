@@ -64,7 +64,7 @@ class Agent:
         self._waiting = {}
         self.listening = asyncio.create_task(self._listen())
 
-    async def start(self, method, **params):
+    async def start(self, method, /, **params):
         """Send a request; return its id and a future of its result."""
         request_id = next(self._ids)
         future = self._waiting[request_id] = asyncio.get_running_loop().create_future()
@@ -76,10 +76,10 @@ class Agent:
             raise
         return request_id, future
 
-    async def call(self, method, **params):
+    async def call(self, method, /, **params):
         return await (await self.start(method, **params))[1]
 
-    async def error(self, method, **params):
+    async def error(self, method, /, **params):
         """The RpcError of a call that must fail."""
         try:
             result = await self.call(method, **params)
@@ -138,6 +138,11 @@ async def agent(port, token=None, *, wait=True):
         await client.listening
 
 
+def _environment(changes):
+    """Ours, with the changes; None removes a variable."""
+    return {name: value for name, value in (os.environ | (changes or {})).items() if value is not None}
+
+
 class Process:
     """A child whose stderr is collected as it comes."""
 
@@ -172,7 +177,7 @@ async def running(*command, env=None):
         *map(str, command),
         stdin=asyncio.subprocess.DEVNULL,
         stderr=asyncio.subprocess.PIPE,
-        env=os.environ | (env or {}),
+        env=_environment(env),
     )
     process = Process(child)
     try:
@@ -201,7 +206,7 @@ async def run_clipdown(*arguments, stdin=b"", env=None):
         stdin=pipe,
         stdout=pipe,
         stderr=pipe,
-        env=os.environ | (env or {}),
+        env=_environment(env),
     )
     stdout, stderr = await child.communicate(stdin)
     return child.returncode, stdout.decode(), stderr.decode()

@@ -38,8 +38,8 @@ def gnome_keyring(folder):
     ) as session:
         address = session.stdout.readline().strip()
         assert address, "gnome-keyring did not start"
-        # An empty name leaves the choice of backend to the library, as on a person's machine.
-        yield {"DBUS_SESSION_BUS_ADDRESS": address, "PYTHON_KEYRING_BACKEND": ""}
+        # The library finds the backend by itself, as on a person's machine.
+        yield {"DBUS_SESSION_BUS_ADDRESS": address, "PYTHON_KEYRING_BACKEND": None}
 
 
 @contextmanager

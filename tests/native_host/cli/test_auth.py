@@ -25,7 +25,8 @@ def secrets_in(keyring):
         "import secretstorage as s;"
         "print([i.get_secret() for i in s.search_items(s.dbus_init(), {'service': 'clipdown'})])"
     )
-    return subprocess.check_output([sys.executable, "-c", program], env=keyring, text=True)
+    bus = {name: value for name, value in keyring.items() if value}
+    return subprocess.check_output([sys.executable, "-c", program], env=bus, text=True)
 
 
 def files_holding(home, *secrets):
@@ -72,7 +73,10 @@ async def test_credentials_reach_their_origin_and_no_other(keyring, home, server
 
     token = (await clipdown("token")).strip()
     flags = ("--port", 0, "--allow-private", "127.0.0.1")
-    async with serving(*flags, env=keyring) as process, agent(await process.port(), token) as client:
+    async with (
+        serving(*flags, env=keyring) as process,
+        agent(await process.port(), token) as client,
+    ):
         await client.call("read", url=url, fresh=True)
         assert last_sent(server) == [None, None]
         await clipdown("auth", "set", url, "--header", "X-Key", "--agents", stdin=b"hunter3")

@@ -108,7 +108,10 @@ def test_a_page_cannot_speak_outside_the_fence():
 
 
 def test_read_describes_every_option():
-    assert TOOLS[0].input_schema["properties"].keys() == {"url", *typing.get_type_hints(ReadOptions)}
+    assert TOOLS[0].input_schema["properties"].keys() == {
+        "url",
+        *typing.get_type_hints(ReadOptions),
+    }
 
 
 def test_every_error_that_a_model_can_act_on_has_its_own_next_step():
