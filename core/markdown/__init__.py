@@ -1,13 +1,13 @@
 """Writes canonical HTML as GitHub-flavoured Markdown."""
 
-from lxml import etree
-from markdownify import MarkdownConverter
-
 from clipdown.tree import Element
 
 
 def write_markdown(content: Element) -> str:
-    """The Markdown, ending in one newline, or an empty string."""
-    html = etree.tostring(content, method="html", encoding=str, with_tail=False)
-    markdown = MarkdownConverter(heading_style="atx", bullets="-").convert(html).strip()
+    """The Markdown of a finished tree, ending in one newline, or an empty string."""
+    # Loaded here, so that importing `escaping` does not bring in Beautiful Soup.
+    from clipdown.markdown.converter import Converter
+    from clipdown.markdown.flow import Flow
+
+    markdown: str = Converter().convert_soup(Flow(content).document)
     return markdown and markdown + "\n"

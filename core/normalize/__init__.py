@@ -1,32 +1,96 @@
-"""Rewrites a page's tree into the small canonical HTML that the writer knows."""
+"""Rewrites a page's tree into the small canonical HTML that the writer knows.
 
-from urllib.parse import urljoin
+`prepare` runs on the whole page, before selection; `finish` runs on what selection kept.
+"""
 
 from lxml import etree
 
-from clipdown.tree import Element, text_of
+from clipdown.normalize import footnotes, math
+from clipdown.normalize.addresses import Resolver
+from clipdown.normalize.callouts import convert_callouts
+from clipdown.normalize.code import normalize_code
+from clipdown.normalize.css import styled_by_sheets
+from clipdown.normalize.embeds import link_embeds
+from clipdown.normalize.headings import drop_permalinks, release_swallowed_content
+from clipdown.normalize.hidden import drop_hidden
+from clipdown.normalize.images import normalize_images
+from clipdown.normalize.inert import settle_noscript, strip_inert
+from clipdown.normalize.layout import dissolve_layout_tables
+from clipdown.normalize.links import normalize_links
+from clipdown.normalize.lists import normalize_lists
+from clipdown.normalize.roles import apply_roles
+from clipdown.normalize.shadow import flatten_templates
+from clipdown.normalize.spacing import separate_words
+from clipdown.normalize.styles import apply_styles
+from clipdown.normalize.survey import Survey
+from clipdown.normalize.tables import normalize_tables
+from clipdown.normalize.tabs import label_tabs
+from clipdown.normalize.terms import normalize_terms
+from clipdown.normalize.title import place_title
+from clipdown.tree import Element
+
+__all__ = ["finish", "place_title", "prepare"]
+
+# The writer trusts these, so a page must not set them.
+_OUR_ATTRIBUTES = ("data-alert", "data-footnote", "data-label", "data-note")
 
 
 def prepare(body: Element, base_url: str | None) -> None:
-    """Before selection: what needs the whole page, or must not be cut apart."""
-    etree.strip_elements(body, "script", "style", "template", "svg", with_tail=False)
+    """What needs the whole page, or must not be cut apart."""
+    root = body.getroottree().getroot()
+    is_rendered = root.get("data-clipdown-rendered") is not None
+    # Sources lie in templates, scripts and drawings, so these come before anything is removed.
+    sheets = [] if is_rendered else [s.text or "" for s in root.iter("style") if _applies(s)]
+    is_styled = is_rendered or bool(sheets) or next(root.iter("link"), None) is not None
+    etree.strip_attributes(body, *_OUR_ATTRIBUTES)
+    flatten_templates(body)
+    delimiters = math.typesetter_delimiters(root)
+    math.convert_typeset_math(body)
+    math.convert_github_math(body)
+    strip_inert(body)
+
+    survey = Survey(body)
+    for element, style in styled_by_sheets(sheets, survey):
+        if element.get("style") is None:
+            survey.having("style").append(element)
+        element.set("style", f"{style};{element.get('style', '')}")
+    # Formulas, notes and tabs keep their content in hidden elements.
+    math.convert_source_math(survey, delimiters)
+    notes = footnotes.pair_footnotes(survey, base_url)
+    label_tabs(survey)
+    drop_hidden(survey, is_rendered=is_rendered, is_styled=is_styled)
+    # Code comes before the rules for prose, which must not touch it.
+    normalize_code(survey)
+    drop_permalinks(survey)
+    apply_roles(survey)
+    convert_callouts(survey)
+    apply_styles(survey)
+    dissolve_layout_tables(body)
+    footnotes.keep_spares(body, notes)
 
 
-def finish(content: Element, base_url: str | None, *, links: bool, images: bool) -> None:
-    """After selection: the rest, on the few nodes that are left."""
-    if not links:
-        etree.strip_tags(content, "a")
-    if not images:
-        etree.strip_tags(content, "img")
-    for element in content.iter("a", "img"):
-        name = "href" if element.tag == "a" else "src"
-        if base_url and (address := element.get(name)):
-            element.set(name, urljoin(base_url, address))
+def _applies(sheet: Element) -> bool:
+    """Whether a style sheet is for every screen, and for readers with scripts."""
+    is_scoped = next(sheet.iterancestors("noscript", "template", "svg"), None) is not None
+    return not is_scoped and sheet.get("media", "all") in ("all", "screen", "")
 
 
-def place_title(content: Element, title: str) -> None:
-    """Make the title the first heading, once."""
-    if not any(text_of(heading) == title for heading in content.iter("h1")):
-        heading = etree.Element("h1")
-        heading.text, heading.tail, content.text = title, content.text, None
-        content.insert(0, heading)
+def finish(
+    content: Element,
+    base_url: str | None,
+    *,
+    links: bool = True,
+    images: bool = True,
+) -> None:
+    """The rest, on the few nodes that are left."""
+    resolver = Resolver(base_url)
+    settle_noscript(content)
+    footnotes.settle_footnotes(content)
+    link_embeds(content)
+    normalize_images(content, resolver, keep=images)
+    release_swallowed_content(content)
+    normalize_terms(content)
+    separate_words(content)
+    normalize_links(content, resolver, keep=links)
+    normalize_lists(content)
+    normalize_tables(content)

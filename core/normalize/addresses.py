@@ -1,0 +1,45 @@
+"""Makes a page's addresses absolute, and refuses those that would run or carry a payload."""
+
+import re
+from urllib.parse import urljoin, urlsplit
+
+from clipdown.markdown.characters import clean_text
+
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+_REFUSED = ("javascript:", "vbscript:", "data:", "blob:", "about:", "livescript:")
+_IGNORED_BY_BROWSERS = str.maketrans("", "", "\t\n\r")
+
+
+class Resolver:
+    def __init__(self, base: str | None) -> None:
+        self._base = (base or "").partition("#")[0]
+        try:
+            parts = urlsplit(self._base)
+        except ValueError:
+            self._base, parts = "", urlsplit("")
+        self._origin = f"{parts.scheme}://{parts.netloc}" if parts.scheme and parts.netloc else ""
+
+    def absolute(self, address: str) -> str | None:
+        """None for an address that must not be written. Without a base it may stay relative."""
+        address = address.strip()
+        if not (address.isascii() and address.isprintable()):
+            address = clean_text(address).translate(_IGNORED_BY_BROWSERS).strip()
+        if address.startswith(("https://", "http://")):
+            return address
+        # urljoin is slow, and most addresses need none of it.
+        if (
+            self._origin
+            and address[:1] == "/"
+            and "/." not in address
+            and address[1:2] not in "/\\"
+        ):
+            return self._origin + address
+        if address.startswith("#"):
+            return self._base + address
+        if not _SCHEME.match(address):
+            path, mark, query = address.partition("?")
+            try:
+                address = urljoin(self._base, path.replace("\\", "/") + mark + query)
+            except ValueError:  # a malformed host
+                return None
+        return None if address.lower().startswith(_REFUSED) else address

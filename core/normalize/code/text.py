@@ -1,0 +1,167 @@
+"""Reads the code out of a highlighter's markup: its lines, without gutters or buttons."""
+
+import re
+from functools import lru_cache
+
+from lxml import etree
+
+from clipdown.normalize.code.languages import language_named
+from clipdown.normalize.code.toolbars import is_action
+from clipdown.normalize.css import look_of
+from clipdown.tree import BLOCK_TAGS, Element, names, outermost, short_text
+
+_CONTROLS = names("button clipboard-copy input select textarea")
+_LINE_TAGS = (BLOCK_TAGS - {"td", "th"}) | {"br"}
+_GUTTER = re.compile(
+    r"(?:^|[\s_-])(?:line-?_?(?:nos?|num(?:ber)?s?)(?:-rows|-wrapper)?|lnt?|gutters?|ln-numbers"
+    r"|blob-num|select-none|unselectable|number)(?:$|[\s_])"
+)
+_NOT_CODE = re.compile(
+    r"twoslash-(?:popup|error-line|completion)|tooltip(?:text|-content)|copy-?_?(?:button|btn|code)"
+    r"|(?:^|\s)(?:copy|toolbar|buttons|ttc|code-annotation-anchor|cm-widgetbuffer)(?:$|\s)"
+)
+_LINE = re.compile(
+    r"(?:^|\s)(?:line|code-?_?line|token-line|cm-line|ec-line|cl|block|giallo-l)(?:$|\s)"
+)
+_NUMBERS = re.compile(r"[\d\s.:|]*")
+_LONGEST_GUTTER = 100_000
+_LONGEST_TOOLBAR = 120
+
+
+def sample_in(pre: Element) -> tuple[Element, str, str]:
+    """The element with the code, and the caption and language that a header inside `pre` gives.
+
+    Chat pages put a whole widget into the `pre`, with the code some levels down.
+    """
+    samples = outermost(pre, "pre", "code")
+    if len(samples) != 1 or not _is_widget(pre, samples[0]):
+        return pre, "", ""
+    sample = samples[0]
+    words = []
+    for box in (sample, *sample.iterancestors()):
+        if box is pre:
+            break
+        for other in (*box.itersiblings(preceding=True), *box.itersiblings()):
+            text = code_text(other, limit=_LONGEST_TOOLBAR)
+            if len(text) > _LONGEST_TOOLBAR:
+                return pre, "", ""
+            words += [line.strip() for line in text.splitlines() if not is_action(line.strip())]
+    labels = [name for name in map(language_named, words) if name]
+    captions = [word for word in words if language_named(word) is None]
+    return sample, " ".join(captions), labels[0] if labels else ""
+
+
+def _is_widget(pre: Element, sample: Element) -> bool:
+    if any((element.tail or "").strip() for element in pre) or (pre.text or "").strip():
+        return False
+    return any(child.tag == "div" for child in pre) and (
+        sample.getparent() is not pre or "\n" in "".join(sample.itertext()) or len(pre) == 2
+    )
+
+
+def code_text(sample: Element, limit: int | None = None) -> str:
+    if len(sample) == 0 and sample.tag not in _CONTROLS:
+        return _tidy(sample.text or "")
+    if limit is not None and short_text(sample, 2 * limit) is None:
+        return " " * (limit + 1)
+    lines = _Lines()
+    walk = etree.iterwalk(sample, events=("start", "end"))
+    kinds: list[str] = []
+    for event, element in walk:
+        if event == "start":
+            kind = _kind(element) if kinds or limit else ""
+            kinds.append(kind)
+            if kind == "skip":
+                walk.skip_subtree()
+            else:
+                lines.begin(kind)
+                lines.write(element.text)
+        else:
+            lines.end(kinds.pop())
+            if kinds:
+                lines.write(element.tail)
+    return _tidy("".join(lines.pieces))
+
+
+def _tidy(code: str) -> str:
+    code = code.replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    blank_lines = len(code) - len(code.lstrip())
+    return code[code.rfind("\n", 0, blank_lines) + 1 :]
+
+
+def _kind(element: Element) -> str:
+    tag = element.tag
+    kind = _kind_by_class(element.get("class") or "")
+    if tag in _CONTROLS or kind == "skip":
+        return "skip"
+    if element.get("style"):
+        look = look_of(element)
+        if look.is_unselectable:
+            kind = "gutter"
+        elif not kind and look.display in ("block", "flex"):
+            kind = "line"
+    if kind == "gutter":
+        if _NUMBERS.fullmatch(short_text(element, _LONGEST_GUTTER) or "") and tag != "code":
+            return "skip"
+        kind = ""
+    if tag == "br":
+        return "break"
+    is_line = (
+        tag in _LINE_TAGS
+        or kind == "line"
+        or (tag == "code" and _touches_code(element))
+        or (tag == "span" and element.get("data-line") is not None)
+    )
+    return "line" if is_line else ""
+
+
+@lru_cache(maxsize=1024)
+def _kind_by_class(class_list: str) -> str:
+    class_list = class_list.lower()
+    if _NOT_CODE.search(class_list):
+        return "skip"
+    # Prism and highlight.js also have tokens classed `number`.
+    if _GUTTER.search(class_list.replace("line-number", "lineno").replace("number", "num")):
+        return "gutter"
+    return "line" if _LINE.search(class_list) else ""
+
+
+def _touches_code(code: Element) -> bool:
+    """Whether a `pre` holds one `code` for each line."""
+    parent, following, previous = code.getparent(), code.getnext(), code.getprevious()
+    if parent is None or parent.tag != "pre":
+        return False
+    return (following is not None and following.tag == "code" and not code.tail) or (
+        previous is not None and previous.tag == "code" and not previous.tail
+    )
+
+
+class _Lines:
+    """Joins text so that a line element ends its line exactly once, newline in it or not."""
+
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self._at_start = True
+        self._owes_newline = False  # a line element has ended, and no newline has come yet
+        self._line_is_empty = False
+
+    def write(self, text: str | None) -> None:
+        if not text:
+            return
+        if self._owes_newline and not text.lstrip(" \t\r").startswith("\n"):
+            self.pieces.append("\n")
+        self.pieces.append(text)
+        self._at_start = text.endswith("\n")
+        self._owes_newline = self._line_is_empty = False
+
+    def begin(self, kind: str) -> None:
+        if kind == "break":
+            self.write("\n")
+        elif kind == "line":
+            if self._owes_newline or not self._at_start:
+                self.write("\n")
+            self._line_is_empty = True
+
+    def end(self, kind: str) -> None:
+        if kind == "line" and (self._line_is_empty or not self._at_start):
+            self._owes_newline = True

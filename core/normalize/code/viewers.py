@@ -1,0 +1,135 @@
+"""Samples that are not a plain `pre`: editors, tables with a gutter, and a `div` for each line."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+
+from clipdown.normalize.code.text import code_text
+from clipdown.normalize.css import declarations, look_of, pixels
+from clipdown.normalize.survey import Survey
+from clipdown.tree import (
+    Element,
+    classes_of,
+    drop,
+    enclosing,
+    first,
+    holds,
+    is_only_child,
+    make,
+    names,
+    outermost,
+    raw_text,
+    rewrite,
+    short_text,
+)
+
+# The class of each widget, and the class of its lines. All else in it is gutter or toolbar.
+_LINES_OF = {
+    "cm-editor": names("cm-line"),
+    "cm-content": names("cm-line"),
+    "codemirror": names("codemirror-line"),
+    "monaco-editor": names("view-line"),
+    "ace_editor": names("ace_line"),
+    "ace_static_highlight": names("ace_line"),
+    "syntaxhighlighter": names("line"),
+    "crayon-syntax": names("crayon-line"),
+    "urvanov-syntax-highlighter-syntax": names("crayon-line"),
+    "enlighter-default": names("enlighter-raw"),
+    "fragment": names("line"),  # Doxygen
+    "react-code-file-contents": names("react-file-line"),  # GitHub
+    "react-code-lines": names("react-file-line"),
+}
+_BLOCK_CLASSES = names(
+    "code-block codeblock w3-code notion-code-block member-signature type-signature blob-code-block"
+)
+_CODE_CELL = re.compile(r"(?i)code|line-?_?content|highlight|source|blob")
+_NUMBERS = re.compile(r"[\d\s]*")
+_LONGEST_GUTTER = 200_000
+
+
+def convert_viewers(survey: Survey) -> None:
+    body = survey.body
+    for element in body.iter("xmp", "listing", "plaintext"):
+        element.tag = "pre"
+    for widget in survey.classed(_LINES_OF):
+        _join_lines(widget)
+    for table in list(body.iter("table")):
+        _join_rows(table)
+    for element in survey.having("style"):
+        look = look_of(element)
+        is_code = look.is_monospace or element.tag == "code"
+        if look.keeps_newlines and is_code and element.tag in ("div", "code", "p"):
+            _promote(element, is_block=element.tag != "code" or look.display == "block")
+    for element in survey.classed(_BLOCK_CLASSES):
+        if element.tag in ("div", "code") and not holds(element, "pre", "p", "table", "button"):
+            _promote(element, is_block=element.tag == "div" or is_only_child(element))
+    for code in body.iter("code"):
+        if _is_sample(code):
+            _promote(code, is_block=True)
+
+
+def _promote(element: Element, *, is_block: bool) -> None:
+    if is_block and enclosing(element, "pre") is None:
+        element.tag = "pre"
+
+
+def _is_sample(code: Element) -> bool:
+    """Whether a `code` outside any `pre` stands alone and has several lines."""
+    if len(code) == 0 and "\n" not in (code.text or ""):
+        return False
+    parent = code.getparent()
+    if parent is None or parent.tag == "pre":
+        return False
+    if holds(code, "pre", "div"):
+        return True
+    if holds(code, "br"):
+        return is_only_child(code) or len(list(islice(code.iter("br"), 2))) > 1
+    is_highlighted = any(name.startswith(("lang", "hljs")) for name in classes_of(code))
+    stands_alone = is_only_child(code) and parent.tag not in ("p", "td", "th", "a", "span", "li")
+    return (stands_alone or is_highlighted) and "\n" in raw_text(code).strip()
+
+
+def _join_lines(widget: Element) -> None:
+    kinds = [_LINES_OF[name] for name in classes_of(widget) if name in _LINES_OF]
+    if not kinds or widget.tag == "pre" or widget.getparent() is None:
+        return
+    for gutter in [cell for cell in widget.iter("td") if "gutter" in classes_of(cell)]:
+        drop(gutter)
+    lines = [e for e in widget.iterdescendants() if not kinds[0].isdisjoint(classes_of(e))]
+    if not lines:
+        return
+    if "view-line" in kinds[0]:  # Monaco reuses its lines, and places each by its style
+        lines.sort(key=lambda line: pixels(declarations(line.get("style", "")).get("top")) or 0)
+    for part in islice(widget.iterdescendants(), 200):
+        if language := part.get("data-language"):
+            widget.set("data-language", language)
+    _make_sample(widget, lines)
+
+
+def _make_sample(element: Element, lines: Iterable[Element]) -> None:
+    rewrite(element, "pre", "\n".join(map(code_text, lines)))
+
+
+def _join_rows(table: Element) -> None:
+    """A table of line numbers and code, in one row or in a row for each line."""
+    cells = []
+    for row in table.iter("tr"):
+        *gutters, cell = list(row) or [row]
+        is_code = holds(cell, "pre") or _CODE_CELL.search(cell.get("class", ""))
+        if not is_code or not gutters or cell.tag != "td" or not all(map(_is_gutter, gutters)):
+            return
+        cells.append(cell)
+    if len(cells) == 1 and len(samples := outermost(cells[0], "pre")) == 1:
+        table.tag, table.text, table[:] = "div", None, samples
+    elif cells and not any(holds(cell, "p") for cell in cells):
+        is_numbered_list = any("\n" in code_text(cell) for cell in cells[1:])
+        if not is_numbered_list:
+            caption = first(table, "caption")
+            if caption is not None:
+                table.addprevious(make("p", short_text(caption, _LONGEST_GUTTER)))
+            _make_sample(table, cells)
+
+
+def _is_gutter(cell: Element) -> bool:
+    text = short_text(cell, _LONGEST_GUTTER)
+    return text is not None and bool(_NUMBERS.fullmatch(text))

@@ -1,0 +1,303 @@
+"""Pairs each footnote's marker with its note: `<sup data-footnote>` and `<div data-note>`."""
+
+import re
+from collections.abc import Iterator
+from copy import deepcopy
+from itertools import count
+from urllib.parse import unquote
+
+from lxml import etree
+
+from clipdown.normalize.survey import Survey
+from clipdown.tree import (
+    BLOCK_TAGS,
+    HEADING_TAGS,
+    Element,
+    classes_of,
+    drop,
+    enclosing,
+    has_text,
+    holds,
+    is_blank,
+    make,
+    nearest,
+    rewrite,
+    set_text_before,
+    short_text,
+    text_before,
+    wrap_contents,
+)
+
+_NOTES = etree.XPath("descendant::*/@data-note/..")
+_SPARES = "spare-notes"
+_MARKER = re.compile(
+    r"[\[(]?\s*((?:[a-z]{1,5} ?)?\d{1,4}|[a-z]{1,2}|[ivx]{3,5}|[*†‡§¶]{1,3})\s*[\])]?\.?"
+)
+_NOTE_WORD = re.compile(
+    r"(?i)(?<![a-z])(?:fn|_?ftn|_?edn|note|cite|ref|bib|sdfoot)|footnote|endnote"
+)
+_BACKLINK = re.compile(r"(?i)back-?_?(?:ref|link)|footnote-(?:back|return)|reversefootnote|to-top")
+_ARROW = re.compile(r"[\s↩↑⤴⏎↵^\ufe0e\ufe0f]+\d*")
+_INLINE_NOTE_CLASSES = ("sidenote", "marginnote", "ltx_note", "inline-footnote")
+_INLINE_MARK = re.compile(r"ltx_note_(?:mark|type)|ltx_tag|sidenote-number")
+_LONGEST_MARKER = 12
+_LONGEST_NOTE = 10_000
+
+
+def pair_footnotes(survey: Survey, page_url: str | None) -> dict[str, Element]:
+    """Mark the markers and the notes, and return the notes by label."""
+    labels = _Labels()
+    seen: dict[Element, str] = {}
+    for link, fragment, mark in list(_markers(survey.body, page_url)):
+        target = _target(fragment, survey)
+        if target is None or link.getparent() is None:
+            continue
+        if target not in seen:
+            note = _note_at(target, link, survey)
+            if note is None or note.get("data-note"):
+                continue
+            seen[target] = labels.add(mark, note)
+            _tidy_note(note, mark, _names_of(link))
+        _become_marker(_whole_marker(link), seen[target])
+    for element in survey.classed(_INLINE_NOTE_CLASSES):
+        _lift_inline_note(element, labels)
+    return labels.notes
+
+
+def keep_spares(body: Element, notes: dict[str, Element]) -> None:
+    """Put copies of the notes beside the body, where selection does not cut."""
+    if notes:
+        body.addnext(make(_SPARES, children=map(deepcopy, notes.values())))
+
+
+def settle_footnotes(content: Element) -> None:
+    """After selection: bring back the notes that are cited, and make plain text of the others."""
+    notes = {n.get("data-note", ""): n for spares in content.itersiblings(_SPARES) for n in spares}
+    present = {note.get("data-note", ""): note for note in _NOTES(content)}
+    cited = dict.fromkeys(_cited_in(content))
+    waiting = list(cited)
+    for label in waiting:
+        if label not in present and label in notes:
+            present[label] = note = deepcopy(notes[label])
+            note.tail = None
+            content.append(note)
+            more = [other for other in _cited_in(note) if other not in cited]
+            cited.update(dict.fromkeys(more))
+            waiting += more
+    for label, note in present.items():
+        if label not in cited:
+            del note.attrib["data-note"]  # a renderer leaves out a note that nothing cites
+        else:
+            _lift_out(note, label)
+    for marker in content.iter("sup"):
+        if (label := marker.get("data-footnote", "")) and (
+            label not in present or present[label].get("data-note") is None
+        ):
+            del marker.attrib["data-footnote"]
+
+
+def _lift_out(note: Element, label: str) -> None:
+    following, parent = note.getnext(), note.getparent()
+    if note.tag == "li" and label.isdecimal() and following is not None:
+        following.set("value", following.get("value") or str(int(label) + 1))
+    note.tag = "div"
+    for opening in (note, parent):  # the rule above the notes is the renderer's to draw
+        rule = None if opening is None else opening.getprevious()
+        if rule is not None and rule.tag == "hr":
+            drop(rule)
+
+
+def _cited_in(element: Element) -> Iterator[str]:
+    return (label for marker in element.iter("sup") if (label := marker.get("data-footnote")))
+
+
+class _Labels:
+    """Keeps the page's own numbers where they are usable and unique."""
+
+    def __init__(self) -> None:
+        self.notes: dict[str, Element] = {}
+        self._spare = count(1)
+
+    def add(self, mark: str, note: Element) -> str:
+        label = mark.replace(" ", "-") if mark[:1].isalnum() else ""
+        while not label or label in self.notes:
+            label = f"{'n' if mark else ''}{next(self._spare)}"
+        self.notes[label] = note
+        note.set("data-note", label)
+        return label
+
+
+def _markers(body: Element, page_url: str | None) -> Iterator[tuple[Element, str, str]]:
+    """The links within the page that look like a marker, with their fragment and their mark."""
+    page = (page_url or "").partition("#")[0]
+    for link in body.iter("a"):
+        href = link.get("href")
+        if not href or "#" not in href:
+            continue
+        address, _, fragment = href.partition("#")
+        if not fragment or not page.endswith(address):
+            continue
+        match = _MARKER.fullmatch((short_text(link, _LONGEST_MARKER) or "").lower())
+        if not match or enclosing(link, "pre", "nav") is not None:
+            continue
+        is_raised = holds(link, "sup") or any(box.tag == "sup" for box in nearest(link, 2))
+        is_named = _NOTE_WORD.search(" ".join([*link.keys(), *link.values()]).replace("href", ""))
+        if is_raised or (is_named and not match[1].isalpha()) or match[0].startswith("["):
+            yield link, fragment, match[1]
+
+
+def _target(fragment: str, survey: Survey) -> Element | None:
+    for name in (fragment, unquote(fragment), f"user-content-{fragment}"):
+        if (target := survey.by_id.get(name)) is not None:
+            return target
+    return None
+
+
+def _note_at(target: Element, link: Element, survey: Survey) -> Element | None:
+    """The element that holds the whole note, given what its marker points to."""
+    if survey.order.get(target, 0) < survey.order.get(link, 0):
+        return None  # this is the way back from a note
+    note = target
+    while note.tag not in BLOCK_TAGS and not _is_whole_note(note):
+        parent = note.getparent()
+        if parent is None or not _begins(note):
+            return _line_from(note) if parent is not None else None
+        note = parent
+    if note.tag in ("dt", "td", "th"):  # the label's cell, with the text beside it
+        note = next(note.itersiblings(), note)
+    parent = note.getparent()
+    if note.tag == "p" and parent is not None and _begins(note) and _wraps_one_note(parent):
+        note = parent
+    if note is not target and _holds_other_notes(note, target):
+        return _line_from(target)
+    is_section = note.tag in (*HEADING_TAGS, "body", "figure") or holds(note, *HEADING_TAGS)
+    if is_section or note in link.iterancestors() or not short_text(note, _LONGEST_NOTE):
+        return None
+    if note.tag in ("table", "tr", "td", "dd", "ul", "ol", "blockquote", "pre"):
+        return _as_plain_block(note, target)
+    return note
+
+
+def _is_whole_note(element: Element) -> bool:
+    return short_text(element, 2 * _LONGEST_MARKER) is None
+
+
+def _begins(element: Element) -> bool:
+    previous = element.getprevious()
+    is_first = previous is None or (previous.getprevious() is None and not has_text(previous))
+    return is_first and not text_before(element).strip(" \n\t\xa0[(")
+
+
+def _wraps_one_note(box: Element) -> bool:
+    is_numbered = re.fullmatch(r"(?:ftn|edn|sdfootnote|sdendnote)\d+", box.get("id", ""))
+    return bool(is_numbered) or box.tag == "li"
+
+
+def _holds_other_notes(note: Element, target: Element) -> bool:
+    stem = (target.get("id") or target.get("name") or "").rstrip("0123456789")
+    return any(
+        other is not target
+        and (other.get("id") or other.get("name") or "?").rstrip("0123456789") == stem
+        for other in note.iter(str(target.tag))
+    )
+
+
+def _line_from(start: Element) -> Element | None:
+    """Notes may share one paragraph, with only line breaks between them."""
+    previous = start.getprevious()
+    if not _begins(start) and (previous is None or previous.tag != "br"):
+        return None
+    members = [start]
+    for sibling in start.itersiblings():
+        if sibling.tag == "br" or sibling.tag in BLOCK_TAGS:
+            break
+        members.append(sibling)
+    note = make("div")
+    start.addprevious(note)
+    note.extend(members)
+    return note if has_text(note) else None
+
+
+def _as_plain_block(note: Element, target: Element) -> Element | None:
+    if note.tag == "table" and "docutils" in classes_of(note):
+        for part in note.iter("table", "tbody", "tr", "td"):
+            part.tag = "div"
+        return note
+    if note.tag in ("dd", "td"):
+        label = note.getprevious()
+        if label is not None and (label is target or target in label.iter()):
+            rewrite(label, str(label.tag))
+        return wrap_contents(note, "div")
+    return None
+
+
+def _names_of(link: Element) -> set[str]:
+    boxes = (link, *nearest(link, 2))
+    return {f"#{name}" for box in boxes for name in (box.get("id"), box.get("name")) if name}
+
+
+def _tidy_note(note: Element, mark: str, marker_names: set[str]) -> None:
+    """Take out the note's own number and its ways back to the text."""
+    for element in list(note.iterdescendants()):
+        href = element.get("href", "")
+        is_back = _BACKLINK.search(" ".join([*element.keys(), element.get("class", "")])) or (
+            "#" in href
+            and (
+                href[href.index("#") :] in marker_names
+                or element.get("role") == "doc-backlink"
+                or _ARROW.fullmatch(short_text(element, _LONGEST_MARKER) or "")
+            )
+        )
+        if is_back and short_text(element, 50 * _LONGEST_MARKER) is not None:
+            drop(element)
+    number = re.compile(rf"(?i)\s*(?:\[\s*\]|[\[(]?{re.escape(mark)}[\]).:]+(?!\d)|[.:^](?=\s))")
+    for element in note.iter():
+        text = short_text(element, _LONGEST_MARKER) if element is not note else None
+        if text and text.strip("[]().: ").lower() == mark and element.tag != "p":
+            drop(element)
+            break
+        if not is_blank(element.text):
+            if match := number.match(element.text or ""):
+                element.text = (element.text or "")[match.end() :]
+            break
+        if len(element) == 0 and not is_blank(element.tail):
+            break
+
+
+def _whole_marker(link: Element) -> Element:
+    """The link with its `sup` and its brackets."""
+    marker, text = link, short_text(link, _LONGEST_MARKER) or ""
+    for box in nearest(link, 2):
+        whole = short_text(box, _LONGEST_MARKER) or ""
+        if box.tag not in ("sup", "span") or whole.strip("[]() ") != text.strip("[]() "):
+            break
+        marker = box
+    parent = marker.getparent()
+    if parent is not None and parent.tag == "sup":  # one of several, as in ¹˒²
+        parent.tag = "span"
+    before = text_before(marker)
+    if before.endswith("[") and (marker.tail or "").startswith("]"):
+        set_text_before(marker, before[:-1])
+        marker.tail = (marker.tail or "")[1:]
+    return marker
+
+
+def _become_marker(element: Element, label: str) -> None:
+    element.attrib.clear()
+    rewrite(element, "sup", label)
+    element.set("data-footnote", label)
+
+
+def _lift_inline_note(element: Element, labels: _Labels) -> None:
+    """A margin note stands inside its sentence. It becomes a marker, with the note after it."""
+    if element.tag in BLOCK_TAGS or not has_text(element) or element.getparent() is None:
+        return
+    for part in list(element.iterdescendants()):
+        if _INLINE_MARK.search(part.get("class", "")):
+            drop(part)
+    for toggle in [*zip(range(2), element.itersiblings(preceding=True), strict=False)]:
+        if "margin-toggle" in classes_of(toggle[1]):
+            drop(toggle[1])
+    note = wrap_contents(element, "div")
+    element.remove(note)
+    _become_marker(element, labels.add("", note))
