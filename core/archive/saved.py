@@ -32,7 +32,7 @@ def read_saved_page(data: bytes, path: Path) -> Capture | None:
     if not (mark or folder):
         return None
     url = mark[1].decode() if mark else None
-    return Capture(data, url, headers={"content-type": "text/html"})
+    return Capture(data, url, headers={"content-type": "text/html"}, files_folder=folder)
 
 
 def keep_pictures_beside(body: Element, base: str, folder: str) -> None:

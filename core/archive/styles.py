@@ -70,7 +70,7 @@ def _sheet(css: str, chain: tuple[str, ...], sources: Sources) -> str:
             start = [ast.AtKeywordToken(0, 0, rule.at_keyword)] if keyword else []
             end = ";" if rule.content is None else f"{{{_serialized(rule.content, base, sources)}}}"
             parts.append(_serialized(start + rule.prelude, base, sources) + end)
-    return "\n".join(namespaces + parts)
+    return "\n".join(filter(None, namespaces + parts))
 
 
 def _namespace(prelude: list[Token]) -> str:

@@ -2,41 +2,69 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from contextlib import asynccontextmanager, suppress
 
 MAX_PER_HOST = 6  # as many connections as a browser opens
 
 
-@dataclass(slots=True)
-class _Host:
-    slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(MAX_PER_HOST))
-    queue: asyncio.Lock = field(default_factory=asyncio.Lock)
-    users: int = 0
-    next_start: float = 0.0
+class Lane:
+    """The queue for one host. First come, first served."""
+
+    def __init__(self, limit: int = MAX_PER_HOST) -> None:
+        self.limit = limit  # requests at once
+        self._now = asyncio.get_running_loop().time
+        self._door = asyncio.Lock()
+        self._changed = asyncio.Event()
+        self._users = self._running = 0
+        self._delay = 0.0
+        self._last_end = self._paused_until = float("-inf")
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._users and self._last_end + self._delay <= self._now()
+
+    def pause(self, seconds: float) -> None:
+        """Start nothing for at least this long."""
+        self._paused_until = max(self._paused_until, self._now() + seconds)
+
+    @asynccontextmanager
+    async def turn(self, delay: float) -> AsyncIterator[None]:
+        """With a `delay`, requests go one at a time, that long after the end of the one before."""
+        self._users += 1
+        self._delay = delay
+        try:
+            async with self._door:
+                await self._wait_for_room(delay)
+                self._running += 1
+            try:
+                yield
+            finally:
+                self._running -= 1
+                self._last_end = self._now()
+                self._changed.set()
+        finally:
+            self._users -= 1
+
+    async def _wait_for_room(self, delay: float) -> None:
+        while True:
+            start = max(self._paused_until, self._last_end + delay)
+            has_room = self._running < (1 if delay else self.limit)
+            if has_room and start <= self._now():
+                return
+            self._changed.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(start if has_room else None):
+                    await self._changed.wait()
 
 
 class Pace:
+    """A lane for each host that is in use."""
+
     def __init__(self) -> None:
-        self._hosts: dict[str, _Host] = {}
+        self._lanes: dict[str, Lane] = {}
 
     @asynccontextmanager
     async def turn(self, name: str, delay: float) -> AsyncIterator[None]:
-        """Wait for a free slot at a host, and for `delay` seconds since its last request began."""
-        loop = asyncio.get_running_loop()
-        host = self._hosts.setdefault(name, _Host())
-        host.users += 1
-        try:
-            async with host.slots:
-                if delay:
-                    async with host.queue:
-                        await asyncio.sleep(host.next_start - loop.time())
-                        host.next_start = loop.time() + delay
-                yield
-        finally:
-            host.users -= 1
-            self._hosts = {
-                name: host
-                for name, host in self._hosts.items()
-                if host.users or host.next_start > loop.time()
-            }
+        self._lanes = {host: lane for host, lane in self._lanes.items() if not lane.is_idle}
+        async with self._lanes.setdefault(name, Lane()).turn(delay):
+            yield

@@ -124,7 +124,9 @@ async def run(arguments: argparse.Namespace) -> int:
         options=Options.parse(read_options(arguments)),
     )
     urls = [url for typed in arguments.starts for url in _urls_of(typed)]
-    async with make_reader(arguments, urls, cache="off", workers=os.cpu_count() or 1) as reader:
+    async with make_reader(
+        arguments, urls, cache="off", retry_busy=False, workers=os.cpu_count() or 1
+    ) as reader:
         try:
             with _progress_bar() as show:
                 summary = await crawl(reader, urls, arguments.output, plan, show)

@@ -1,4 +1,5 @@
 """A page that gets its look in every way that a saved copy tends to lose."""
+# ruff: noqa: E501 - markup
 
 import io
 from pathlib import Path
@@ -22,7 +23,10 @@ def picture(color, size=(120, 80)):
 
 
 def _svg(content):
-    return Reply(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 10 10">{content}</svg>', type="image/svg+xml")
+    return Reply(
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 10 10">{content}</svg>',
+        type="image/svg+xml",
+    )
 
 
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Gauges</title>
@@ -75,14 +79,18 @@ _SITE = """@import url("deep/more.css") layer(base) screen;
 def serve_exhibit(server, other):
     server.routes |= {
         "/css/site.css": Reply(_SITE, type="text/css"),
-        "/css/deep/more.css": Reply(".imported { background: url(../../img/wide.png) }", type="text/css"),
+        "/css/deep/more.css": Reply(
+            ".imported { background: url(../../img/wide.png) }", type="text/css"
+        ),
         "/gauge.ttf": Reply(FONT.read_bytes(), type="font/ttf"),
         "/img/red.png": picture("red"),
         "/img/green.png": picture("green"),
         "/img/wide.png": picture("orange", (200, 80)),
         "/img/dense.png": picture("blue", (240, 160)),
         "/img/round.svg": _svg('<circle cx="5" cy="5" r="5"/>'),
-        "/img/sprite.svg": _svg('<symbol id="dot" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1" fill="olive"/></symbol>'),
+        "/img/sprite.svg": _svg(
+            '<symbol id="dot" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1" fill="olive"/></symbol>'
+        ),
         "/frame.html": '<body bgcolor="khaki">The same origin <img src="img/green.png">',
     }
     other.add("/far.css", Reply(".far { background: url(far.png); color: white }", type="text/css"))

@@ -25,14 +25,18 @@ class View:
         return [url for url in self.requests if not url.startswith(("file:///", "data:"))]
 
     async def evaluate(self, code):
-        answer = await self.session.send("Runtime.evaluate", expression=code, awaitPromise=True, returnByValue=True)
+        answer = await self.session.send(
+            "Runtime.evaluate", expression=code, awaitPromise=True, returnByValue=True
+        )
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
     async def screenshot(self):
         size = (await self.session.send("Page.getLayoutMetrics"))["cssContentSize"]
         clip = {"x": 0, "y": 0, "width": 1280, "height": min(size["height"], 16_000), "scale": 1}
-        picture = await self.session.send("Page.captureScreenshot", clip=clip, captureBeyondViewport=True)
+        picture = await self.session.send(
+            "Page.captureScreenshot", clip=clip, captureBeyondViewport=True
+        )
         return base64.b64decode(picture["data"])
 
 
@@ -43,14 +47,24 @@ async def viewing(url):
     link = Link(pipe)
     try:
         target = await link.send("Target.createTarget", url="about:blank")
-        attached = await link.send("Target.attachToTarget", targetId=target["targetId"], flatten=True)
+        attached = await link.send(
+            "Target.attachToTarget", targetId=target["targetId"], flatten=True
+        )
         view = View(link.attached(attached["sessionId"]))
         loaded = asyncio.Event()
-        view.session.on("Network.requestWillBeSent", lambda event: view.requests.append(event["request"]["url"]))
+        view.session.on(
+            "Network.requestWillBeSent", lambda event: view.requests.append(event["request"]["url"])
+        )
         view.session.on("Network.loadingFailed", view.failures.append)
         await view.session.send("Network.enable")
         await view.session.send("Page.enable")
-        await view.session.send("Emulation.setDeviceMetricsOverride", width=1280, height=800, deviceScaleFactor=1, mobile=False)
+        await view.session.send(
+            "Emulation.setDeviceMetricsOverride",
+            width=1280,
+            height=800,
+            deviceScaleFactor=1,
+            mobile=False,
+        )
         view.session.on("Page.loadEventFired", lambda _: loaded.set())
         await view.session.send("Page.navigate", url=url)
         await loaded.wait()

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, cast
 from clipdown.archive.crawl.discovery import Discovery
 from clipdown.archive.crawl.fetcher import Failed, Fetcher, Loaded
 from clipdown.archive.crawl.frontier import Frontier, Visit
+from clipdown.archive.crawl.gallery import Gallery
+from clipdown.archive.crawl.hosts import Hosts
 from clipdown.archive.crawl.library import Library
 from clipdown.archive.crawl.lists import is_list_url, is_llms_text
 from clipdown.archive.crawl.mirror import Mirror
@@ -50,8 +52,11 @@ class Crawler:
         self._scope = scope = Scope(
             (root for root, _ in frontier.roots()), plan.include, plan.exclude
         )
-        self._fetcher = Fetcher(reader, plan, library, mirror)
-        self._discovery = Discovery(reader, self._fetcher, frontier, scope)
+        self._hosts = hosts = Hosts(reader, plan)
+        self._fetcher = Fetcher(
+            reader, hosts, Gallery(reader, hosts, library, mirror), plan, library
+        )
+        self._discovery = Discovery(reader, hosts, frontier, scope)
         self._publisher = Publisher(reader, frontier, library, mirror, plan.save_images)
         many_hosts = len({host_and_path(url)[0] for url in starts}) > 1
         self._recorder = Recorder(
@@ -172,12 +177,11 @@ class Crawler:
         if not self._recorder.saved:
             raise self._why_nothing()
         skipped = self._frontier.codes("skipped")
-        left_alone = [host.left_alone for host in self._fetcher.hosts.values() if host.left_alone]
         reasons = ("host_refusing", "host_unreachable", "max_pages", "max_depth")
         stopped = next((cast(Stop, code) for code in reasons if code in skipped), None)
         if not stopped and self._is_full and self._plan.max_depth != 0:
             stopped = "max_pages"  # the sitemaps may name more
-        warnings = [message for _, message in left_alone] + self._discovery.warnings
+        warnings = [error.message for error in self._hosts.left_alone()] + self._discovery.warnings
         warnings += [
             f"{path} has been edited, and was left as it is." for path in self._publisher.edited
         ]

@@ -35,8 +35,9 @@ _SCHEMA = (
     _table("roots", "PRIMARY KEY (host, folder)", host="text", folder="text", origin="text"),
     # These describe the folder.
     _table(
-        "pages", "PRIMARY KEY (url)", url="text", path="text", fingerprint="text", source="text",
-        edition="text", conversion="text", etag="text", modified="text", published="text",
+        "pages", "PRIMARY KEY (url)", url="text", fingerprint="text", edition="text",
+        conversion="text", path="text", source="text", etag="text", modified="text",
+        published="text",
     ),
     "CREATE INDEX pages_by_fingerprint ON pages (fingerprint)",
     "CREATE INDEX pages_by_source ON pages (source)",

@@ -4,11 +4,10 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from clipdown.archive.addresses import absolute
-from clipdown.archive.crawl.fetcher import Fetcher
 from clipdown.archive.crawl.frontier import Frontier
+from clipdown.archive.crawl.hosts import Hosts
 from clipdown.archive.crawl.keys import page_key
-from clipdown.archive.crawl.lists import Listing
-from clipdown.archive.crawl.pacing import LeftAloneError
+from clipdown.archive.crawl.lists import MAX_LIST_BYTES, Listing, read_listing
 from clipdown.archive.crawl.scope import Scope
 from clipdown.errors import ClipdownError
 
@@ -22,11 +21,9 @@ _OTHER_NAMES = ("sitemap_index.xml", "sitemap.xml.gz")
 
 
 class Discovery:
-    def __init__(
-        self, reader: "Reader", fetcher: Fetcher, frontier: Frontier, scope: Scope
-    ) -> None:
+    def __init__(self, reader: "Reader", hosts: Hosts, frontier: Frontier, scope: Scope) -> None:
         self._reader = reader
-        self._fetcher = fetcher
+        self._hosts = hosts
         self._frontier = frontier
         self._scope = scope
         self._read = 0
@@ -48,10 +45,10 @@ class Discovery:
         listing = Listing()
         try:
             if self._scope.has_host(url):
-                listing = await self._fetcher.listing(url)
+                listing = await self._listing(url)
             else:
                 self.warnings.append(f"The sitemap {url} is on another site, and was not read.")
-        except (ClipdownError, LeftAloneError) as error:
+        except ClipdownError as error:
             if not is_guess:
                 self.warnings.append(f"{url} could not be read. {error.message}")
             elif url.endswith(f"/{_USUAL_NAMES[0]}"):
@@ -60,6 +57,12 @@ class Discovery:
         self._frontier.add_lists(listing.sitemaps, guessed=False)
         self._frontier.finish_list(url)
         return url, listing
+
+    async def _listing(self, url: str) -> Listing:
+        capture = await self._hosts.request(
+            url, lambda: self._reader.fetch(url, max_bytes=MAX_LIST_BYTES)
+        )
+        return await self._reader.run(read_listing, capture.body, url)
 
     async def _look_for_lists(self) -> None:
         guessed: Counter[str] = Counter()

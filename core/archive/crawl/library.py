@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from clipdown.archive.assets import ASSET_PATH
@@ -14,20 +14,34 @@ MAX_ALIAS_HOPS = 4  # a redirect to a duplicate is two
 
 class Kept(NamedTuple):
     url: str
-    path: str
     fingerprint: str
-    source: str  # a digest of the bytes served, or nothing for a rendered page
     edition: str
     conversion: str
-    etag: str
-    modified: str
-    published: str  # a digest of what its file was made from
+    path: str = ""
+    source: str = ""  # a digest of the bytes served, unless the page was rendered
+    etag: str = ""
+    modified: str = ""
+    published: str = ""  # a digest of what its file was made from
 
 
 class Picture(NamedTuple):
-    path: str
-    problem: str
-    fresh: bool  # asked for in this run
+    path: str = ""
+    problem: str = ""
+    etag: str = ""
+    modified: str = ""
+    fresh: bool = False  # asked for in this run
+
+
+def validators_of(headers: Mapping[str, str]) -> tuple[str, str]:
+    etag, modified = headers.get("etag", ""), headers.get("last-modified", "")
+    # A page that was served in the second of its change may change again within that second.
+    is_settled = modified.isascii() and modified != headers.get("date")
+    return etag if etag.isascii() else "", modified if is_settled else ""
+
+
+def validators_for(kept: Kept | Picture) -> dict[str, str]:
+    headers = {"if-none-match": kept.etag, "if-modified-since": kept.modified}
+    return {name: value for name, value in headers.items() if value and value.isprintable()}
 
 
 class Library:
@@ -114,15 +128,14 @@ class Library:
             self._sql(f"DELETE FROM {table} WHERE url = ?", (url,))
 
     def picture(self, url: str) -> Picture | None:
-        row = self._sql(
-            "SELECT path, problem, fresh FROM pictures WHERE url = ?", (url,)
-        ).fetchone()
-        if row and row[0] and not ASSET_PATH.fullmatch(row[0]):
+        row = self._sql("SELECT * FROM pictures WHERE url = ?", (url,)).fetchone()
+        picture = Picture(*row[1:]) if row else None
+        if picture and picture.path and not ASSET_PATH.fullmatch(picture.path):
             raise sqlite3.DatabaseError("a picture's path is not in the folder")
-        return Picture(*row) if row else None
+        return picture
 
-    def put_picture(self, url: str, path: str, problem: str) -> None:
-        self._sql("REPLACE INTO pictures VALUES (?, ?, ?, 1)", (url, path, problem))
+    def put_picture(self, url: str, picture: Picture) -> None:
+        self._sql("REPLACE INTO pictures VALUES (?, ?, ?, ?, ?, 1)", (url, *picture[:-1]))
 
     def age_pictures(self) -> None:
         self._sql("UPDATE pictures SET fresh = 0")

@@ -8,6 +8,7 @@ from typing import Any
 
 from clipdown.archive.assets import digest
 from clipdown.archive.crawl.keys import page_key, split_link
+from clipdown.archive.crawl.plan import Plan
 from clipdown.archive.pictures import is_remote
 from clipdown.formats.links import rewrite_links
 from clipdown.models import Document
@@ -38,12 +39,7 @@ class LocalLinks:
 
 
 def prepare(
-    key: str,
-    document: Document,
-    anchors: Mapping[str, str],
-    links: str,
-    chunk_tokens: int,
-    with_front: bool,
+    key: str, document: Document, anchors: Mapping[str, str], links: str, plan: Plan
 ) -> Prepared:
     """`links` has one URL a line: thousands of small strings are slow to pass to a worker."""
     markdown = document.markdown
@@ -61,7 +57,7 @@ def prepare(
         return url
 
     fingerprint = digest(_encoded(rewrite_links(markdown, note)))
-    lines = _chunk_lines(key, document, chunk_tokens)
+    lines = _chunk_lines(key, document, plan.chunk_tokens)
     timeless = replace(document, url=key, fetched_at=None, http_status=None)
     return Prepared(
         fingerprint,
@@ -78,7 +74,7 @@ def prepare(
         {target: list(filter(None, ids)) for target, ids in targets.items()},
         list(pictures),
         dict(anchors),
-        front_matter(replace(document, url=key)) if with_front else "",
+        front_matter(replace(document, url=key)) if plan.options.front_matter else "",
         zlib.compress(_encoded(markdown), 1),
         zlib.compress(b"".join(lines), 1),
     )

@@ -81,7 +81,7 @@ class Recorder:
         return next((url for url in others if self._frontier.status(url) == "ok"), None)
 
     def record(self, visit: Visit, result: Loaded | Failed) -> None:
-        final = result.page.url if isinstance(result, Loaded) else result.url or visit.url
+        final = result.page.url if isinstance(result, Loaded) else result.url
         if visit.depth == 0 and (
             isinstance(result, Loaded) or result.links or result.status in _GONE
         ):

@@ -4,6 +4,7 @@ import csv
 import html
 import re
 
+from clipdown.archive.crawl.lists import read_listing
 from clipdown.errors import InvalidRequestError
 from clipdown.text import decode_text
 from clipdown.urls import parse_url
@@ -11,6 +12,7 @@ from clipdown.urls import parse_url
 _URL = re.compile(r"""https?://[^\s<>"“”]+""", re.I)
 # Without a scheme, only what fills a cell and looks like a host: not `notes` or `3.14`.
 _BARE = re.compile(r"(?:localhost|[\w.-]+\.[^\W\d_]{2,}|\d+(?:\.\d+){3})(?::\d+)?(?:[/?#]\S*)?")
+_ATTEMPT = re.compile(r"^\w+:/|^\w+//")  # as in `htps://`: never taken for a title
 _NEXT_URL = re.compile(r"[,;|]'?(?=https?://)", re.I)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
 _CLOSERS = {")": "(", "]": "["}
@@ -18,6 +20,8 @@ _CLOSERS = {")": "(", "]": "["}
 
 def read_url_file(data: bytes, name: str) -> list[str]:
     """The URLs of a list or a table. `#` starts a comment; titles and headers may come first."""
+    if re.search(rb"<urlset[ >\n]", data) and (listed := read_listing(data, name).pages):
+        return list(listed)
     lines = [
         (number, line.strip())
         for number, line in enumerate(_text(data, name).translate(_INVISIBLE).splitlines(), 1)
@@ -31,7 +35,7 @@ def read_url_file(data: bytes, name: str) -> list[str]:
             cells = next(csv.reader([line], delimiter=delimiter)) if delimiter else [line]
             found = [url for cell in cells for url in _urls_in(cell)]
             found = found or [cell for cell in map(_unquoted, cells) if _BARE.fullmatch(cell)][:1]
-            if not found and urls and not is_markup:
+            if not found and (urls or _ATTEMPT.search(line)) and not is_markup:
                 raise InvalidRequestError(
                     f"{line!r:.80} holds no URL. Remove it, or put # before it."
                 )
