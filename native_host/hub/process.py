@@ -79,8 +79,8 @@ class Hub:
                     "capture": members.capture_method(self._browsers),
                     "grants": lambda params: self._browsers.grants(*wire.read_tab_request(params)),
                     "tabs": lambda _: self._browsers.list(),
-                    "status": self.operations.methods["status"],
                 },
+                link.STATUS_PATH: {"status": self.operations.methods["status"]},
             },
             lambda connection: self._members.welcome(connection, self._greeting()),
         )

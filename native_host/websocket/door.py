@@ -7,9 +7,10 @@ from websockets.datastructures import Headers
 
 from clipdown.secrets.peers import matches, peer_key
 from clipdown.secrets.token import digest_of, is_current
-from clipdown.sources.tab.link import HOST, KEY_HEADER, MEMBER_PATH, TABS_PATH
+from clipdown.sources.tab.link import HOST, KEY_HEADER, MEMBER_PATH, STATUS_PATH, TABS_PATH
 
 AGENT_PATH = "/"
+_PEER_PATHS = (MEMBER_PATH, STATUS_PATH, TABS_PATH)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,16 +31,20 @@ def refusal_of_source(headers: Headers, port: int) -> Refusal | None:
 
 def refusal_of_caller(path: str, headers: Headers) -> Refusal | None:
     """Agents need the token. Posing as a browser, or getting a tab's HTML, needs the key."""
-    if path != MEMBER_PATH and not is_current(token_digest(headers)):
+    if needs_token(path) and not is_current(token_digest(headers)):
         return Refusal(
             HTTPStatus.UNAUTHORIZED,
             "Send the header `Authorization: Bearer TOKEN`; `clipdown token` prints the token.",
         )
     if path == AGENT_PATH:
         return None
-    if path in (MEMBER_PATH, TABS_PATH) and matches(_only(headers, KEY_HEADER), peer_key()):
+    if path in _PEER_PATHS and matches(_only(headers, KEY_HEADER), peer_key()):
         return None
     return Refusal(HTTPStatus.NOT_FOUND, f"Connect to the path {AGENT_PATH}.")
+
+
+def needs_token(path: str) -> bool:
+    return path not in (MEMBER_PATH, STATUS_PATH)
 
 
 def token_digest(headers: Headers) -> str:

@@ -77,7 +77,7 @@ class SocketServer:
             await server.wait_closed()
 
     async def _refuse_a_crowd(self, path: str, _: Headers) -> HTTPResponse | None:
-        if path == link.MEMBER_PATH or len(self._digests) < MAX_CLIENTS:
+        if not door.needs_token(path) or len(self._digests) < MAX_CLIENTS:
             return None
         reason = f"busy: {MAX_CLIENTS} clients are connected. Share a connection, or try again."
         return _response(door.Refusal(HTTPStatus.SERVICE_UNAVAILABLE, reason))
@@ -97,7 +97,7 @@ class SocketServer:
     def _is_welcome(self, connection: WebSocketServerProtocol) -> bool:
         """Whether the connection's token is still the token. If not, this ends it."""
         try:
-            if is_current(self._digests[connection]):
+            if not door.needs_token(connection.path) or is_current(self._digests[connection]):
                 return True
         except StorageError as error:
             _log.warning("%s", error.message)

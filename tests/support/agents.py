@@ -37,6 +37,12 @@ def move_port(home, **settings):
     return settings["port"]
 
 
+def _leave_the_default_port(home):
+    """Even a server on another port looks there for browsers, and it may be the person's own."""
+    if not (Path(home) / "settings.toml").exists():
+        move_port(home)
+
+
 async def eventually(check):
     """The first true result of `check`, which may be async."""
     async with asyncio.timeout(PATIENCE):
@@ -194,6 +200,7 @@ async def running(*command, env=None):
 
 def serving(*flags, env=None):
     """`async with serving("--port", 0) as process`, then `await process.port()`."""
+    _leave_the_default_port(_environment(env)["CLIPDOWN_HOME"])
     return running(*CLIPDOWN, "serve", *flags, env=env)
 
 
@@ -217,6 +224,7 @@ async def hub_here(browser=None, **settings):
     """A hub in this process, once it serves or has joined. Quicker than `serving`."""
     from clipdown.native_host.hub import Hub
 
+    _leave_the_default_port(os.environ["CLIPDOWN_HOME"])
     async with Hub(browser, **settings) as hub:
         await eventually(lambda: hub.state.role != "waiting")
         yield hub

@@ -17,6 +17,7 @@ from clipdown.sources.tab.caller import Caller
 HOST = "127.0.0.1"
 PROOF_PATH = "/proof"  # asked first, on the same connection as the handshake that follows
 TABS_PATH = "/tabs"  # for a process that converts tabs itself
+STATUS_PATH = "/status"  # needs no token, so it opens no keyring
 MEMBER_PATH = "/member"  # for a process that offers its browser and waits to take over
 CHALLENGE_HEADER = "Clipdown-Challenge"
 PROOF_HEADER = "Clipdown-Proof"
@@ -57,7 +58,10 @@ async def ask_hub(method: str, params: dict[str, Any]) -> Any:
     port = load_settings().port
     if not has_peer_key():
         raise NotServedError(port)
-    connection = await dial(port, TABS_PATH, {"Authorization": f"Bearer {await load_token()}"})
+    if method == "status":
+        connection = await dial(port, STATUS_PATH, {})
+    else:
+        connection = await dial(port, TABS_PATH, {"Authorization": f"Bearer {await load_token()}"})
     try:
         return await Caller(connection).call(method, params)
     finally:

@@ -61,6 +61,8 @@ async def handshake(port, path, lines, token):
         ("/tabs", [HOST, BEARER, KEY], 101),
         ("/tabs", [HOST, BEARER], 404),
         ("/tabs", [HOST, KEY], 401),
+        ("/status", [HOST, KEY], 101),
+        ("/status", [HOST], 404),
     ],
 )
 async def test_who_is_let_in(service, path, lines, status):
