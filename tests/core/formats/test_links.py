@@ -15,7 +15,7 @@ from clipdown.formats.links import rewrite_links
         ),
         ("- a\n  ```\n  [b](x)\n  ```\n- [c](x)\n", "- a\n  ```\n  [b](x)\n  ```\n- [c](L/x)\n"),
         ("    a[i](x)\n\n[c](x)\n", "    a[i](x)\n\n[c](L/x)\n"),
-        ("> ```\n> [b](x)\n[c](x)\n", "> ```\n> [b](x)\n[c](L/x)\n"),
+        ("> ~~~\n> [b](x)\n> ~~~\n[c](x)\n", "> ~~~\n> [b](x)\n> ~~~\n[c](L/x)\n"),
         ("`[a](x)` ``[`](x)`` ` [b](x)", "`[a](x)` ``[`](x)`` ` [b](L/x)"),
         ("\\[a\\](x) [b\n\nc](x)", "\\[a\\](x) [b\n\nc](x)"),
     ],
