@@ -6,14 +6,15 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
 from statistics import mean, median
 from typing import Any
 from unittest import mock
 
-import rs_trafilatura
 import trafilatura
 
 import clipdown
@@ -45,15 +46,16 @@ def with_trafilatura(html: str, url: str | None) -> None:
 
 
 def with_rs_trafilatura(html: str, url: str | None) -> None:
-    rs_trafilatura.extract(html, url=url)
+    import_module("rs_trafilatura").extract(html, url=url)
 
 
 def compare(name: str, pages: Pages) -> None:
     tools = {
         "clipdown": ours,
         f"trafilatura {version('trafilatura')}": with_trafilatura,
-        f"rs-trafilatura {version('rs-trafilatura')}": with_rs_trafilatura,
     }
+    if find_spec("rs_trafilatura"):  # it has a wheel for Python 3.12 alone, so it is not locked
+        tools[f"rs-trafilatura {version('rs-trafilatura')}"] = with_rs_trafilatura
     for convert in tools.values():
         convert(*pages[0])  # imports and models load once in a process
     times: dict[str, list[float]] = {tool: [] for tool in tools}
