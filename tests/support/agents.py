@@ -146,7 +146,9 @@ async def agent(port, token=None, *, wait=True):
 
 def _environment(changes):
     """Ours, with the changes; None removes a variable."""
-    return {name: value for name, value in (os.environ | (changes or {})).items() if value is not None}
+    return {
+        name: value for name, value in (os.environ | (changes or {})).items() if value is not None
+    }
 
 
 class Process:

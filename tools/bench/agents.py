@@ -18,6 +18,9 @@ from typing import Any
 import psutil
 
 import clipdown
+from clipdown.models import Capture, Page
+from clipdown.options import Options
+from clipdown.pipeline import examine
 from tests.support.agents import Agent, RpcError, agent, serving
 from tests.support.server import Reply, Server
 from tools.corpus import corpus_pages
@@ -44,7 +47,9 @@ def readable_pages(corpus: Path) -> list[str]:
     for page in everything:
         with suppress(clipdown.ClipdownError):
             html = page.read().decode(errors="replace")
-            if clipdown.convert(html).word_count and 'http-equiv="refresh"' not in html.lower():
+            capture = Capture(html, "http://127.0.0.1/", "static", 200)
+            # A page that redirects by itself would lead away from loopback.
+            if isinstance(examine(capture, Options(mode="static"), links=False, may_move=True), Page):
                 pages.append(html)
         if len(pages) == PAGES:
             break

@@ -16,7 +16,9 @@ class Service:
         self.holding = 0
         self.echoed = []
         methods = {"echo": self._echo, "hold": self._hold, "fail": self._fail, "status": self._echo}
-        self.server = SocketServer(dict.fromkeys(("/", link.TABS_PATH, link.STATUS_PATH), methods), self._welcome)
+        self.server = SocketServer(
+            dict.fromkeys(("/", link.TABS_PATH, link.STATUS_PATH), methods), self._welcome
+        )
 
     async def _echo(self, params):
         self.echoed.append(params)
