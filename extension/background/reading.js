@@ -1,0 +1,145 @@
+// Reading a tab that the person is not looking at: an open one, or one that is opened out of
+// sight for the purpose and closed again.
+
+import { Failure } from "../shared/failure.js";
+import { originOf } from "../shared/sites.js";
+import { convert } from "./convert.js";
+import { navigated, pause, runInTab, until } from "./tab.js";
+
+const POLL_MS = 100;
+const QUIET_MS = 500;
+// A spinner that never goes away is part of the page. Past this, only `wait_for` is waited for.
+const UNFINISHED_PATIENCE_MS = 8000;
+// A sign-in service may pass the tab straight back.
+const AWAY_PATIENCE_MS = 1500;
+const CAPTURE_MARGIN_MS = 500;
+
+/**
+ * @typedef {object} Reading
+ * @property {number} seconds
+ * @property {(url: string) => boolean | Promise<boolean>} mayRead
+ * @property {() => Failure} leftSite the failure when the tab ends up where it may not be read
+ * @property {(tab: chrome.tabs.Tab, request: CaptureRequest) => Promise<TabCapture>} capture
+ * @property {chrome.tabs.Tab} [beside] the person's tab, whose window and cookies it shares
+ * @property {string | null} [waitFor]
+ * @property {boolean} [snapshot]
+ * @property {AbortSignal} [signal]
+ */
+
+/** @param {string} url @param {Reading} reading @returns {Promise<TabCapture>} */
+export async function readInBackground(url, reading) {
+  const tabId = Number((await openHidden(url, reading.beside)).id);
+  try {
+    await chrome.tabs.update(tabId, { muted: true }).catch(() => {}); // it may be gone already
+    return await inTime(reading, (deadline) => follow(tabId, reading, deadline));
+  } finally {
+    await chrome.tabs.remove(tabId).catch(() => {});
+  }
+}
+
+/** A tab of the person's, as it stands unless it is still loading. @param {chrome.tabs.Tab} tab @param {Reading} reading */
+export function readOpenTab(tab, reading) {
+  return inTime(reading, (deadline) =>
+    tab.status === "complete" && !reading.waitFor
+      ? captureAll(tab, reading, deadline, [])
+      : readWhenLoaded(tab, reading, deadline),
+  );
+}
+
+/** @param {Reading} reading @param {(deadline: number) => Promise<TabCapture>} read */
+function inTime(reading, read) {
+  const timeout = AbortSignal.timeout(Math.ceil(reading.seconds * 1000));
+  const signal = AbortSignal.any(reading.signal ? [timeout, reading.signal] : [timeout]);
+  return until(signal, read(Date.now() + reading.seconds * 1000), () => late(null));
+}
+
+/**
+ * Wait until a tab's page has stopped changing.
+ * @param {chrome.tabs.Tab} tab @param {Reading} reading @param {number} deadline
+ * @returns {Promise<string[]>} warnings
+ */
+async function settle(tab, { waitFor, signal }, deadline) {
+  const started = Date.now();
+  let [mark, changedAt] = ["", started];
+  for (;;) {
+    signal?.throwIfAborted();
+    const now = await progress(tab, waitFor);
+    if (now.mark !== mark) [mark, changedAt] = [now.mark, Date.now()];
+    const isQuiet = Date.now() - changedAt >= QUIET_MS;
+    if (isQuiet && !now.awaited) return [];
+    const isLate = Date.now() > deadline - CAPTURE_MARGIN_MS;
+    if (waitFor && now.awaited) {
+      if (isLate) throw late(waitFor);
+    } else if (isLate || (isQuiet && Date.now() - started > UNFINISHED_PATIENCE_MS)) {
+      return ["The page still seemed to be loading, so content may be missing."];
+    }
+    await pause(POLL_MS);
+  }
+}
+
+/** Stay with the tab through its redirects. @param {number} tabId @param {Reading} reading @param {number} deadline */
+async function follow(tabId, reading, deadline) {
+  for (let strandedSince = 0; ; await pause(POLL_MS)) {
+    const tab = await chrome.tabs.get(tabId).catch(() => Promise.reject(closed()));
+    let failure = reading.leftSite();
+    if (originOf(tab.url) && (await reading.mayRead(String(tab.url)))) {
+      try {
+        return await readWhenLoaded(tab, reading, deadline);
+      } catch (error) {
+        failure = Failure.from(error);
+        if (!["navigated", "unreadable"].includes(failure.code)) throw failure;
+      }
+    }
+    if (tab.status !== "complete" || tab.url === "about:blank") strandedSince = 0;
+    else strandedSince ||= Date.now();
+    if (strandedSince && Date.now() - strandedSince > AWAY_PATIENCE_MS) throw failure;
+  }
+}
+
+/** @param {chrome.tabs.Tab} tab @param {Reading} reading @param {number} deadline */
+async function readWhenLoaded(tab, reading, deadline) {
+  while (!(await progress(tab, null)).parsed) await pause(POLL_MS);
+  // Judged before waiting, or a bot check would have the time to solve itself.
+  await convert(await reading.capture(tab, { target: "page", glance: true })).catch((failure) => {
+    if (failure.code === "blocked") throw failure;
+  });
+  return captureAll(tab, reading, deadline, await settle(tab, reading, deadline));
+}
+
+/** @param {chrome.tabs.Tab} tab @param {Reading} reading @param {number} deadline @param {string[]} warnings */
+async function captureAll(tab, { capture, snapshot }, deadline, warnings) {
+  const seconds = Math.max(0, deadline - CAPTURE_MARGIN_MS - Date.now()) / 1000;
+  const page = await capture(tab, { target: "page", snapshot, seconds });
+  return { ...page, warnings: [...warnings, ...(page.warnings ?? [])] };
+}
+
+/** @param {chrome.tabs.Tab} tab @param {string | null | undefined} waitFor */
+async function progress(tab, waitFor) {
+  const files = ["page/serialize.js", "page/progress.js"];
+  const now = await runInTab(tab, files, (css) => clipdownProgress.report(css), waitFor ?? null);
+  if (now.origin !== originOf(tab.url)) throw navigated();
+  if (now.invalid) throw new Failure("invalid_request", "wait_for is not a valid CSS selector.");
+  return now;
+}
+
+/** @param {string} url @param {chrome.tabs.Tab | undefined} beside */
+async function openHidden(url, beside) {
+  const windows = await chrome.windows.getAll({ windowTypes: ["normal"] });
+  const windowId = beside?.windowId ?? windows.find((window) => !window.incognito)?.id;
+  if (windowId !== undefined) return chrome.tabs.create({ url, windowId, active: false });
+  const window = await chrome.windows.create({ url, state: "minimized" });
+  return /** @type {chrome.tabs.Tab} */ (window?.tabs?.[0]);
+}
+
+/** @param {string | null} waitFor */
+function late(waitFor) {
+  const cause = waitFor ? `Nothing matched ${waitFor}` : "The page did not answer";
+  return new Failure("timeout", `${cause} in time. Check it in the browser, or allow longer.`);
+}
+
+function closed() {
+  return new Failure(
+    "unsupported_type",
+    "The tab closed before it showed a page, as it does for a download. Check the address.",
+  );
+}

@@ -1,0 +1,67 @@
+// Captures this page, or a part of it, in the form that the host takes.
+(() => {
+  const MAX_FILE_BYTES = 40 * 1024 * 1024;
+
+  /** @param {CaptureRequest} request @returns {Promise<Outcome>} */
+  async function capture(request) {
+    // Checked here, in the very document that is read: a tab can navigate at any moment.
+    if (request.origins && !request.origins.includes(location.origin)) {
+      return failure("navigated", "The tab went to another site while it was being read.");
+    }
+    try {
+      return { result: { type: "text/html", ...(await contentFor(request)), url: location.href } };
+    } catch (error) {
+      if (error instanceof RangeError) {
+        return failure("too_large", "The page is too large. Select a part of it and copy that.");
+      }
+      return failure("internal", `The page could not be captured (${error}). Reload it.`);
+    }
+  }
+
+  /** @param {CaptureRequest} request @returns {Promise<Partial<TabCapture>>} */
+  async function contentFor({ target, glance, snapshot, seconds }) {
+    const selected = target === "selection" ? clipdownSelection.find() : null;
+    if (typeof selected === "string") return { text: selected, type: "text/plain", excerpt: true };
+    if (selected) return { text: clipdownPage.serialize(selected), excerpt: true };
+
+    const within = target === "picked" ? (clipdownPicker.picked ?? undefined) : undefined;
+    if (!within && !/html/.test(document.contentType))
+      return { ...(await file()), status: status() };
+    const { lists, warnings } = glance ? {} : await clipdownLists.collect({ within, seconds });
+    const text = clipdownPage.serialize(within, { lists });
+    if (within) return { text, warnings, excerpt: true };
+    return { text, warnings, status: status(), snapshot: snapshot ? await look() : undefined };
+  }
+
+  /** What the browser shows in a viewer of its own, such as plain text or a PDF. */
+  async function file() {
+    const type = document.contentType;
+    const shown = document.querySelector("body > pre");
+    if (shown) return { type, text: shown.textContent ?? "" };
+    const blob = await (await fetch(location.href, { cache: "force-cache" })).blob();
+    if (blob.size > MAX_FILE_BYTES) throw new RangeError("The file is too large.");
+    return { type, base64: new Uint8Array(await blob.arrayBuffer()).toBase64() };
+  }
+
+  async function look() {
+    const { html, urls } = clipdownSnapshot.take();
+    return { html, resources: await clipdownSnapshot.load(urls) };
+  }
+
+  /** The HTTP status, unless an app has since moved on from the address that it was for. */
+  function status() {
+    const [load] = /** @type {PerformanceNavigationTiming[]} */ (
+      performance.getEntriesByType("navigation")
+    );
+    const withoutFragment = (/** @type {string} */ url) => url.split("#")[0];
+    const applies = load && withoutFragment(load.name) === withoutFragment(location.href);
+    return (applies && load.responseStatus) || undefined;
+  }
+
+  /** @param {string} code @param {string} message */
+  function failure(code, message) {
+    return { error: { code, message } };
+  }
+
+  globalThis.clipdownTab = { capture };
+})();

@@ -1,0 +1,40 @@
+// How far a page in a background tab has come. The caller polls, as timers there barely run.
+(() => {
+  const INDICATORS =
+    '[aria-busy="true"], progress:not([value]), [role="progressbar"]:not([aria-valuenow]), ' +
+    '[class*="spinner" i], [class*="skeleton" i]';
+  const LOADING_LINE = /^\s*(loading|please wait)\b.{0,30}$/im;
+  // Below this, a page with scripts is more likely an app's shell than finished.
+  const SHELL_CHARACTERS = 40;
+
+  /** `mark` changes while content arrives; `awaited` says that some is plainly still missing. @param {string | null} waitFor */
+  function report(waitFor) {
+    const parsed = document.readyState !== "loading";
+    // biome-ignore lint/performance/useDomNodeTextContent: only the text that is displayed counts
+    const text = document.body?.innerText ?? "";
+    // Digits are left out so that a clock does not count as content.
+    const mark = `${location.href} ${text.replace(/\d/g, "").length} ${document.all.length}`;
+    const state = { origin: location.origin, parsed, mark };
+    if (!waitFor) return { ...state, awaited: looksUnfinished(text) };
+    try {
+      return { ...state, awaited: !clipdownPage.has(waitFor) };
+    } catch {
+      return { ...state, awaited: true, invalid: true };
+    }
+  }
+
+  /** @param {string} text */
+  function looksUnfinished(text) {
+    if (document.readyState !== "complete") return true;
+    if (!document.scripts.length) return false;
+    const isShown = (/** @type {Element} */ element) =>
+      element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+    return (
+      text.trim().length < SHELL_CHARACTERS ||
+      LOADING_LINE.test(text) ||
+      [...document.querySelectorAll(INDICATORS)].some(isShown)
+    );
+  }
+
+  globalThis.clipdownProgress = { report };
+})();
