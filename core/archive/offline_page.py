@@ -166,13 +166,19 @@ class _Writer:
             shown = image.get("data-src") or (offered[-1] if offered else shown)
         url = absolute(shown or "", self._base)
         local = self._picture(url)
-        if tag != "source":
-            yield ("src", local) if local else ("data-clipdown-src", url and self._link(url))
+        if local is None:
+            yield "data-clipdown-src", url and self._link(url)
+            return
         # The descriptor sets the size: a picture for dense screens is drawn at half its width.
-        for candidate, descriptor in _CANDIDATE.findall(element.get("srcset", "")):
-            if local and absolute(candidate, self._base) == url and " " not in local:
-                known = _DESCRIPTOR.fullmatch(descriptor.strip())
-                yield "srcset", f"{local} {known[0]}" if known else local
+        descriptor = None
+        for candidate, written in _CANDIDATE.findall(element.get("srcset", "")):
+            if absolute(candidate, self._base) == url and " " not in local:
+                descriptor = written.strip() if _DESCRIPTOR.fullmatch(written.strip()) else "1x"
+                yield "srcset", f"{local} {descriptor}"
+                break
+        # Beside `2x`, a `src` would be a candidate of its own for ordinary screens.
+        if tag != "source" and not (descriptor and descriptor != "1x" and descriptor[-1] == "x"):
+            yield "src", local
 
     def _frame(self, element: Element) -> str | None:
         if len(self._chain) > MAX_FRAME_DEPTH:

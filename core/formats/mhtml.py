@@ -16,7 +16,9 @@ _START = re.compile(
 )
 _BEFORE_HEADERS = b"\xef\xbb\xbf\r\n \t"
 # Chrome's own spelling of a declarative shadow root.
-_SHADOW_ROOT = re.compile(rb'<template shadowmode="')
+_SHADOW_ROOT = b'<template shadowmode="'
+_FRAME = re.compile(rb'<iframe\b[^<>]*? src="cid:([^"<>]+)"[^<>]*>[^<]*</iframe>')
+_BODY = re.compile(rb"<body\b[^<>]*>(.*)", re.DOTALL)
 _CUT_SHORT = "The file ends early, so the page may be incomplete. Save it again."
 
 
@@ -25,7 +27,7 @@ def is_mhtml(data: bytes) -> bool:
 
 
 def read_mhtml(data: bytes) -> Capture:
-    """The page in the file. Its other parts are the resources of the capture's snapshot."""
+    """The page in the file, with the URL and the time that it was saved from."""
     import email.errors
 
     message = email.message_from_bytes(data.lstrip(_BEFORE_HEADERS))
@@ -35,22 +37,16 @@ def read_mhtml(data: bytes) -> Capture:
         raise UnsupportedTypeError("This MHTML file holds no web page. Save the page again.")
     start = message.get_param("start")
     page = next((part for part in pages if start and part["Content-ID"] == start), pages[0])
-    resources = {
-        name: Resource(_body(part), part.get_content_type())
-        for part in parts
-        if part is not page
-        for name in _names(part)
-    }
     url = _location(page["Content-Location"] or message["Snapshot-Content-Location"])
+    html = _with_frames(page, pages, url.split("/")[:3])
     charset = page.get_content_charset()
     is_cut = any(isinstance(d, email.errors.CloseBoundaryNotFoundDefect) for d in message.defects)
     return Capture(
-        _SHADOW_ROOT.sub(b'<template shadowrootmode="', _body(page)),
+        html.replace(_SHADOW_ROOT, b'<template shadowrootmode="'),
         url if url.startswith(("http://", "https://")) else None,
         headers={"content-type": f"text/html; charset={charset}" if charset else "text/html"},
         fetched_at=_saved_at(message["Date"]),
         warnings=(_CUT_SHORT,) if is_cut and page is parts[-1] else (),
-        snapshot=Snapshot("", resources),
     )
 
 
@@ -64,13 +60,19 @@ def _location(header: object) -> str:
     return "".join(str(header or "").split())
 
 
-def _names(part: "Message") -> list[str]:
-    identity = _location(part["Content-ID"]).strip("<>")
-    return [
-        name
-        for name in (_location(part["Content-Location"]), identity and f"cid:{identity}")
-        if name
-    ]
+def _with_frames(page: "Message", pages: list["Message"], site: list[str]) -> bytes:
+    """The content of the site's own frames goes where they stand; others' are mostly adverts."""
+    frames = {_location(part["Content-ID"]).strip("<>").encode(): part for part in pages if part is not page}
+
+    def content(frame: re.Match[bytes]) -> bytes:
+        part = frames.pop(frame[1], None)
+        url = _location(part["Content-Location"]) if part else ""
+        if part is None or (url.startswith("http") and url.split("/")[:3] != site):
+            return b""
+        inside = _BODY.search(_body(part))
+        return b"<div>%s</div>" % inside[1].rpartition(b"</body>")[0] if inside else b""
+
+    return _FRAME.sub(content, _body(page))
 
 
 def _saved_at(header: object) -> str | None:
