@@ -5,7 +5,7 @@ from datetime import UTC
 from typing import TYPE_CHECKING
 
 from clipdown.errors import UnsupportedTypeError
-from clipdown.models import Capture, Resource, Snapshot
+from clipdown.models import Capture
 
 if TYPE_CHECKING:
     from email.message import Message
@@ -62,7 +62,11 @@ def _location(header: object) -> str:
 
 def _with_frames(page: "Message", pages: list["Message"], site: list[str]) -> bytes:
     """The content of the site's own frames goes where they stand; others' are mostly adverts."""
-    frames = {_location(part["Content-ID"]).strip("<>").encode(): part for part in pages if part is not page}
+    frames = {
+        _location(part["Content-ID"]).strip("<>").encode(): part
+        for part in pages
+        if part is not page
+    }
 
     def content(frame: re.Match[bytes]) -> bytes:
         part = frames.pop(frame[1], None)

@@ -23,7 +23,9 @@ def article(title, *links, more="", menu=()):
 def serve_tree(server, size, prefix="/"):
     """`size` pages, of which each links to three more and back to the first."""
     for number in range(size):
-        children = [f"{prefix}part{n % 3}/{n}" for n in range(3 * number + 1, 3 * number + 4) if n < size]
+        children = [
+            f"{prefix}part{n % 3}/{n}" for n in range(3 * number + 1, 3 * number + 4) if n < size
+        ]
         path = f"{prefix}part{number % 3}/{number}" if number else prefix
         more = f"<h2>Notes {number}</h2><p>{PROSE}</p>"
         server.add(path, article(f"Page {number}", prefix, *children, more=more))
@@ -59,7 +61,9 @@ def outcomes(folder, origin=""):
 def contents(folder):
     """Every visible file, without the times of fetching."""
     return {
-        path.relative_to(folder).as_posix(): re.sub(rb'"fetched_at": "[^"]*"', b"", path.read_bytes())
+        path.relative_to(folder).as_posix(): re.sub(
+            rb'"fetched_at": "[^"]*"', b"", path.read_bytes()
+        )
         for path in folder.rglob("*")
         if path.is_file() and ".clipdown" not in path.parts
     }
@@ -73,7 +77,9 @@ def local_links(folder):
         def note(url, _, file=file):
             path, _, fragment = url.partition("#")
             if ":" not in path:
-                found.append((file, file.parent / unquote(path) if path else file, unquote(fragment)))
+                found.append(
+                    (file, file.parent / unquote(path) if path else file, unquote(fragment))
+                )
             return url
 
         rewrite_links(file.read_text("utf-8"), note)

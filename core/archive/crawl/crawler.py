@@ -64,6 +64,7 @@ class Crawler:
         )
         self._under_way: dict[Visit, asyncio.Task[Loaded | Failed]] = {}
         self._last_taken = 0
+        self._is_cut_short = False
         self._written_when_indexed = 0
 
     async def run(self) -> Summary:
@@ -72,9 +73,9 @@ class Crawler:
         self._database.commit()
         try:
             await self._visit_all()
-            while not self._is_full and await self._read_a_list():
+            while not self._is_cut_short and await self._read_a_list():
                 await self._visit_all()
-            if self._recorder.saved and not self._is_full and self._plan.max_depth is None:
+            if self._recorder.saved and self._plan.max_depth is None:
                 # Nothing leads to these any more: they may be gone, or only unlisted.
                 self._recorder.meet(list(self._frontier.unmet_pages()), 1)
                 await self._visit_all()
@@ -90,10 +91,6 @@ class Crawler:
         self._frontier.finish()
         self._database.commit()
         return self._summary(spared)
-
-    @property
-    def _is_full(self) -> bool:
-        return self._recorder.saved >= self._plan.max_pages
 
     def _queue_starts(self) -> None:
         self._library.age_pictures()
@@ -132,7 +129,8 @@ class Crawler:
                 self._recorder.skip(visit.url, code)
             elif original := self._recorder.original_of(visit):
                 self._recorder.skip(visit.url, "duplicate", original)
-            elif self._is_full:
+            elif self._recorder.saved >= self._plan.max_pages:
+                self._is_cut_short = True
                 self._recorder.skip(visit.url, "max_pages")
             elif self._recorder.saved + len(self._under_way) < self._plan.max_pages:
                 self._under_way[visit] = asyncio.create_task(self._fetcher.page(visit.url))
@@ -178,9 +176,7 @@ class Crawler:
             raise self._why_nothing()
         skipped = self._frontier.codes("skipped")
         reasons = ("host_refusing", "host_unreachable", "max_pages", "max_depth")
-        stopped = next((cast(Stop, code) for code in reasons if code in skipped), None)
-        if not stopped and self._is_full and self._plan.max_depth != 0:
-            stopped = "max_pages"  # the sitemaps may name more
+        stopped = next((code for code in reasons if code in skipped), "complete")
         warnings = [error.message for error in self._hosts.left_alone()] + self._discovery.warnings
         warnings += [
             f"{path} has been edited, and was left as it is." for path in self._publisher.edited
@@ -197,7 +193,7 @@ class Crawler:
             )
         changes = self._recorder.changes
         return Summary(
-            stopped=stopped or "complete",
+            stopped=cast(Stop, stopped),
             resumed=self._resumed,
             pages=len(self._library),
             chunks=self._publisher.chunk_count,

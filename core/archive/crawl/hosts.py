@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from clipdown.archive.crawl.plan import Plan
 from clipdown.archive.crawl.scope import host_and_path
-from clipdown.errors import BlockedError, ClipdownError, DeadlineError, HttpError, NetworkError
+from clipdown.errors import BlockedError, ClipdownError, DeadlineError, NetworkError
 from clipdown.policy.pace import Lane
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ MAX_FAILURES = 12  # in a row, with no answer at all
 RECOVERY = 10  # answers in a row that win back one concurrent request
 
 _SLOW_DOWN = (429, 503)
-_REFUSING = (401, 403, 451)
+_UNAUTHORIZED = 401
 _NO_ANSWER = (502, 504)
 
 T = TypeVar("T")
@@ -108,10 +108,10 @@ class _Host:
 
     def _note(self, error: ClipdownError, began_in: int, is_page: bool) -> bool:
         """Take in a failure. True if the host is only busy."""
-        status = error.details.get("http_status") if isinstance(error, HttpError) else None
+        status = None if "bot_check" in error.details else error.details.get("http_status")
         if status in _SLOW_DOWN:
             self._pause(error.details.get("retry_after"), began_in)
-        elif isinstance(error, BlockedError) or status in _REFUSING:
+        elif isinstance(error, BlockedError) or status == _UNAUTHORIZED:
             self._refusals += is_page
             if self._refusals >= MAX_REFUSALS:
                 self._leave(HostRefusingError, f"refused {MAX_REFUSALS} pages in a row")

@@ -13,7 +13,22 @@ from tests.support.exhibit import picture
 from tests.support.sites import article, serve_tree
 
 STATE = ".clipdown/crawl.sqlite"
-ODD_VALUES = ["", "../escape.md", "/", "a\0b", "http://", "\n", "queued", "ok", -1, 0, 2**62, None, b"x", 0.5]
+ODD_VALUES = [
+    "",
+    "../escape.md",
+    "/",
+    "a\0b",
+    "http://",
+    "\n",
+    "queued",
+    "ok",
+    -1,
+    0,
+    2**62,
+    None,
+    b"x",
+    0.5,
+]
 
 
 def execute(path, *statements):
@@ -38,7 +53,10 @@ def damage_value(path, chance):
         (table,) = chance.choice(tables)
         column = chance.choice(database.execute(f"PRAGMA table_info({table})").fetchall())[1]
         value = chance.choice(ODD_VALUES if column != "id" else [-1, 0, 2**62])
-        database.execute(f"UPDATE OR IGNORE {table} SET {column} = ? WHERE rowid % 2 = ?", (value, chance.randrange(2)))
+        database.execute(
+            f"UPDATE OR IGNORE {table} SET {column} = ? WHERE rowid % 2 = ?",
+            (value, chance.randrange(2)),
+        )
         database.commit()
 
 

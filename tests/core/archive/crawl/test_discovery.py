@@ -16,12 +16,24 @@ def redirect(to):
 def sitemap(*urls, tag="url"):
     root = "urlset" if tag == "url" else "sitemapindex"
     entries = "".join(f"<{tag}><loc>{url}</loc></{tag}>" for url in urls)
-    return f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</{root}>'.encode()
+    return (
+        f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</{root}>'.encode()
+    )
 
 
 async def test_every_url_met_has_a_row_with_its_reason(server, other_server, run, out):
     far = other_server.add("/docs/", article("Far"))
-    links = ["a", "/blog/", far, "all.zip", "private", "old/x", "missing", "data", "mailto:a@x.test"]
+    links = [
+        "a",
+        "/blog/",
+        far,
+        "all.zip",
+        "private",
+        "old/x",
+        "missing",
+        "data",
+        "mailto:a@x.test",
+    ]
     server.routes |= {
         "/robots.txt": Reply("User-agent: *\nDisallow: /docs/private", type="text/plain"),
         "/docs/": article("Home", *links, menu=["menu-only"]),
@@ -53,10 +65,16 @@ async def test_sitemaps_and_llms_text_find_unlinked_pages(server, other_server, 
     robots = f"Sitemap: {at('/maps/all.xml')}\nSitemap: {other_server.url('/sitemap.xml')}"
     server.routes |= {
         "/robots.txt": Reply(robots, type="text/plain"),
-        "/maps/all.xml": Reply(sitemap(at("/maps/1.xml.gz"), at("/maps/all.xml"), at("/maps/lost.xml"), tag="sitemap")),
-        "/maps/1.xml.gz": Reply(gzip.compress(sitemap(at("/docs/zipped"), at("/shop"))), type="application/gzip"),
+        "/maps/all.xml": Reply(
+            sitemap(at("/maps/1.xml.gz"), at("/maps/all.xml"), at("/maps/lost.xml"), tag="sitemap")
+        ),
+        "/maps/1.xml.gz": Reply(
+            gzip.compress(sitemap(at("/docs/zipped"), at("/shop"))), type="application/gzip"
+        ),
         "/docs/sitemap.xml": Reply(sitemap(at("/docs/usual"))),
-        "/llms.txt": Reply("# Docs\n\n- [One](/docs/told.md)\n- [Two](/docs/usual.md)", type="text/plain"),
+        "/llms.txt": Reply(
+            "# Docs\n\n- [One](/docs/told.md)\n- [Two](/docs/usual.md)", type="text/plain"
+        ),
         "/docs/told.md": Reply("# Told\n\nOnly as Markdown.\n", type="text/markdown"),
         **{f"/docs/{name}": article(name or "Home") for name in ("", "zipped", "usual")},
     }
@@ -82,8 +100,17 @@ async def test_a_sitemap_as_the_start(server, run, out):
 async def test_each_page_once(server, run, out):
     links = ["a", "a#part", "a?utm_source=x", "%61", "moved", "b", "b/", "copy", "index.html"]
     home = article("Home", *links)
-    server.routes |= {"/": home, "/index.html": home, "/moved": redirect("/a"), "/b": redirect("/b/")}
-    server.routes |= {"/a": article("A", "#top"), "/copy": article("A", "#top", menu=["/"]), "/b/": article("B")}
+    server.routes |= {
+        "/": home,
+        "/index.html": home,
+        "/moved": redirect("/a"),
+        "/b": redirect("/b/"),
+    }
+    server.routes |= {
+        "/a": article("A", "#top"),
+        "/copy": article("A", "#top", menu=["/"]),
+        "/b/": article("B"),
+    }
     await run()
     assert outcomes(out, server.origin) == {
         "/": "index.md",
@@ -96,7 +123,11 @@ async def test_each_page_once(server, run, out):
     }
     assert rows(out, server.origin)["/copy"]["same_as"] == server.url("/a")
     text = (out / "index.md").read_text()
-    assert (text.count("](a.md"), text.count("](b/index.md)"), text.count("](index.md)")) == (6, 2, 1)
+    assert (text.count("](a.md"), text.count("](b/index.md)"), text.count("](index.md)")) == (
+        6,
+        2,
+        1,
+    )
 
 
 async def test_pages_that_differ_only_in_a_picture_are_both_kept(server, run):
@@ -121,7 +152,11 @@ async def test_a_redirect_cannot_lead_past_the_address_guard(server, other_serve
 
 
 async def test_a_page_that_redirects_out_of_scope_is_not_kept(server, run, out):
-    server.routes |= {"/docs/": article("Home", "a"), "/docs/a": redirect("/shop"), "/shop": article("Shop")}
+    server.routes |= {
+        "/docs/": article("Home", "a"),
+        "/docs/a": redirect("/shop"),
+        "/shop": article("Shop"),
+    }
     assert (await run("/docs/")).pages == 1
     assert outcomes(out, server.origin)["/shop"] == "outside_folder"
 
@@ -150,14 +185,20 @@ async def test_limits(server, run, out, limit, pages, stopped):
 
 
 async def test_a_server_that_answers_everything_alike_is_no_endless_trap(server, run):
-    server.find = lambda path: article("Same", f"{len(path)}/")
+    server.find = lambda path: article("Same", menu=[f"/?visit={len(server.requests)}"])
     summary = await run()
     assert (summary.pages, summary.stopped) == (1, "complete")
 
 
 async def test_several_hosts_get_a_folder_each(server, other_server, run, out):
-    await run(server.add("/", article("One")), other_server.add("/", article("Two")), allow=[other_server.host])
-    assert set(outcomes(out).values()) == {f"127.0.0.1-{site.port}/index.md" for site in (server, other_server)}
+    await run(
+        server.add("/", article("One")),
+        other_server.add("/", article("Two")),
+        allow=[other_server.host],
+    )
+    assert set(outcomes(out).values()) == {
+        f"127.0.0.1-{site.port}/index.md" for site in (server, other_server)
+    }
 
 
 async def test_with_nothing_to_save_the_cause_is_raised(server, run):

@@ -12,7 +12,16 @@ from clipdown.views.size import estimate_tokens
 from tests.support.exhibit import picture, png
 from tests.support.pages import PROSE
 from tests.support.server import Reply
-from tests.support.sites import article, contents, json_lines, local_links, outcomes, rows, serve_tree, versioned
+from tests.support.sites import (
+    article,
+    contents,
+    json_lines,
+    local_links,
+    outcomes,
+    rows,
+    serve_tree,
+    versioned,
+)
 
 
 def times(folder):
@@ -32,14 +41,38 @@ async def test_links_between_saved_pages_are_relative(server, run, out):
 
 
 async def test_names_never_collide_or_leave_the_folder(server, run, out, tmp_path):
-    paths = ["/API", "/api", "/api.html", "/api.md/x", "/Dir/a", "/dir/A", "/pages.jsonl/x", "/con", "/a:b", "/a*b"]
-    paths += ["/..%2F..%2Fx", "/%2e%2e%5cx", "/.clipdown/lock", "/" + "x" * 300, "/" + "x" * 301, "/q?a=1", "/q?a=2", "/%00", "/%ff", "/%fe"]
+    paths = [
+        "/API",
+        "/api",
+        "/api.html",
+        "/api.md/x",
+        "/Dir/a",
+        "/dir/A",
+        "/pages.jsonl/x",
+        "/con",
+        "/a:b",
+        "/a*b",
+    ]
+    paths += [
+        "/..%2F..%2Fx",
+        "/..%5Cx",
+        "/.clipdown/lock",
+        "/" + "x" * 300,
+        "/" + "x" * 301,
+        "/q?a=1",
+        "/q?a=2",
+        "/%00",
+        "/%FF",
+        "/%FE",
+    ]
     server.routes |= {path: article(f"Page {number}") for number, path in enumerate(paths)}
     server.add("/", article("Home", *paths))
     await run()
     files = [row["path"] for row in rows(out).values()]
     assert len({file.lower() for file in files}) == len(paths) + 1
-    assert sorted(filter(Path.is_file, tmp_path.rglob("*.md"))) == sorted(out / file for file in files)
+    assert sorted(filter(Path.is_file, tmp_path.rglob("*.md"))) == sorted(
+        out / file for file in files
+    )
     assert all(target.is_file() for _, target, _ in local_links(out))
     assert len(local_links(out)) == len(paths)
 
@@ -52,31 +85,41 @@ async def test_chunks(server, run, out):
     summary = await run(chunk_tokens=100)
     chunks = json_lines(out / "chunks.jsonl")
     assert summary.chunks == len(chunks) == len({chunk["id"] for chunk in chunks})
-    assert {(chunk["url"], chunk["title"], chunk["version"]) for chunk in chunks} == {(server.url(), "Home", 1)}
+    assert {(chunk["url"], chunk["title"], chunk["version"]) for chunk in chunks} == {
+        (server.url(), "Home", 1)
+    }
     assert all(estimate_tokens(chunk["text"]) <= 100 and chunk["fetched_at"] for chunk in chunks)
     of_code = [chunk["text"] for chunk in chunks if chunk["heading"] == "Home > Use > Code"]
     of_table = [chunk["text"] for chunk in chunks if chunk["heading_path"] == ["Home", "Heights"]]
     assert min(len(of_code), len(of_table)) > 1
     assert all(text.count("```") == 2 for text in of_code)
     assert all("| Name" in text for text in of_table)
-    assert [line for text in of_code for line in text.split("\n") if "read" in line] == code.split("\n")
+    assert [line for text in of_code for line in text.split("\n") if "read" in line] == code.split(
+        "\n"
+    )
 
 
 async def test_pictures(server, other_server, run, out):
     far = other_server.add("/far.png", picture("blue"))
-    images = "".join(f'<p><img src="{url}" alt="A gauge">' for url in ("/red.png", "/lost.png", far))
+    images = "".join(
+        f'<p><img src="{url}" alt="A gauge">' for url in ("/red.png", "/lost.png", far)
+    )
     server.routes |= {"/": article("Home", "a/b", more=images), "/a/b": article("B", more=images)}
     server.add("/red.png", versioned(png("red"), '"1"', "image/png"))
     summary = await run(save_images=True)
     (asset,) = (out / "assets").iterdir()
     text = (out / "a/b.md").read_text()
-    assert all(f"]({url})" in text for url in (f"../assets/{asset.name}", server.url("/lost.png"), far))
+    assert all(
+        f"]({url})" in text for url in (f"../assets/{asset.name}", server.url("/lost.png"), far)
+    )
     assert (server.paths.count("/red.png"), other_server.requests) == (1, [])
     assert "404" in rows(out, server.origin)["/"]["warnings"][0]
     assert "keep their URLs" in summary.warnings[0]
     server.add("/red.png", versioned(png("green"), '"2"', "image/png"))
     await run(save_images=True)
-    assert {target.read_bytes() for _, target, _ in local_links(out) if target.suffix == ".png"} == {png("green")}
+    assert {
+        target.read_bytes() for _, target, _ in local_links(out) if target.suffix == ".png"
+    } == {png("green")}
 
 
 async def test_a_second_run_refreshes_only_what_changed(server, run, out):
@@ -88,9 +131,17 @@ async def test_a_second_run_refreshes_only_what_changed(server, run, out):
     before = times(out)
     assert (await run()).unchanged == 8
     assert times(out) == before
-    assert [request.headers.get("if-none-match") for request in server.requests if request.path == "/tagged"] == [None, '"1"']
+    assert [
+        request.headers.get("if-none-match")
+        for request in server.requests
+        if request.path == "/tagged"
+    ] == [None, '"1"']
 
-    server.routes |= {"/edited": article("edited again"), "/failing": Reply("Oops", 500), "/new": article("new")}
+    server.routes |= {
+        "/edited": article("edited again"),
+        "/failing": Reply("Oops", 500),
+        "/new": article("new"),
+    }
     server.add("/", article("Home", menu=[*names[:-1], "new"]))
     del server.routes["/removed"]
     (out / "tagged.md").unlink()
@@ -102,7 +153,16 @@ async def test_a_second_run_refreshes_only_what_changed(server, run, out):
     failing = rows(out, server.origin)["/failing"]
     assert (failing["status"], failing["path"]) == ("error", "failing.md")
     titles = sorted(chunk["title"] for chunk in json_lines(out / "chunks.jsonl"))
-    assert titles == ["Home", "behind", "edited again", "failing", "new", "plain", "tagged", "unlinked"]
+    assert titles == [
+        "Home",
+        "behind",
+        "edited again",
+        "failing",
+        "new",
+        "plain",
+        "tagged",
+        "unlinked",
+    ]
 
 
 async def test_other_options_convert_again(server, run, out):
@@ -129,7 +189,11 @@ async def test_files_that_it_did_not_write_are_left_alone(server, run, out, tmp_
     (tmp_path / "elsewhere").mkdir()
     (out / "index.md").write_text("mine")
     (out / "linked").symlink_to(tmp_path / "elsewhere")
-    server.routes |= {"/": article("Home", "a", "b", "linked/c"), "/a": article("A"), "/b": article("B")}
+    server.routes |= {
+        "/": article("Home", "a", "b", "linked/c"),
+        "/a": article("A"),
+        "/b": article("B"),
+    }
     server.add("/linked/c", article("C"))
     await run()
     for name in ("a.md", "b.md"):

@@ -24,8 +24,12 @@ def timed(times, answer):
 @pytest.mark.parametrize(("robots", "delay"), [("Crawl-delay: 0.1", 0), ("", 0.1)])
 async def test_delays(server, run, robots, delay):
     times = []
-    server.add("/robots.txt", timed(times, lambda _: Reply(f"User-agent: *\n{robots}", type="text/plain")))
-    server.routes |= dict.fromkeys(["/", *NAMES[:3]], timed(times, lambda path: article(path, *NAMES[:3])))
+    server.add(
+        "/robots.txt", timed(times, lambda _: Reply(f"User-agent: *\n{robots}", type="text/plain"))
+    )
+    server.routes |= dict.fromkeys(
+        ["/", *NAMES[:3]], timed(times, lambda path: article(path, *NAMES[:3]))
+    )
     await run(delay=delay, max_pages=4)
     assert len(times) == 5
     assert min(later - earlier for earlier, later in pairwise(times)) >= 0.1
@@ -47,11 +51,15 @@ async def test_concurrency_is_bounded_and_used(server, run):
     assert max(most) == 3
 
 
-@pytest.mark.parametrize(("status", "headers", "pause"), [(429, {"Retry-After": 1}, 1), (503, {}, 0.2)])
+@pytest.mark.parametrize(
+    ("status", "headers", "pause"), [(429, {"Retry-After": 1}, 1), (503, {}, 0.2)]
+)
 async def test_the_whole_host_waits_when_it_asks(server, run, monkeypatch, status, headers, pause):
     monkeypatch.setattr(hosts, "FIRST_PAUSE", 0.2)
     times = []
-    route = timed(times, lambda path: article(path) if times[1:] else Reply("Busy", status, headers))
+    route = timed(
+        times, lambda path: article(path) if times[1:] else Reply("Busy", status, headers)
+    )
     server.routes |= {"/": article("Home", *NAMES[:3]), **dict.fromkeys(NAMES, route)}
     assert (await run(concurrency=1)).pages == 4
     assert times[1] - times[0] >= pause
@@ -59,7 +67,11 @@ async def test_the_whole_host_waits_when_it_asks(server, run, monkeypatch, statu
 
 async def test_one_page_that_stays_busy_does_not_end_the_crawl(server, run, out, monkeypatch):
     monkeypatch.setattr(hosts, "FIRST_PAUSE", 0.01)
-    server.routes |= {"/": article("Home", "/0", "/1"), "/0": Reply("Busy", 503), "/1": article("1")}
+    server.routes |= {
+        "/": article("Home", "/0", "/1"),
+        "/0": Reply("Busy", 503),
+        "/1": article("1"),
+    }
     summary = await run()
     assert (summary.stopped, summary.pages, summary.errors) == ("complete", 2, {"http_error": 1})
     assert server.paths.count("/0") == hosts.MAX_ATTEMPTS
