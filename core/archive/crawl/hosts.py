@@ -22,7 +22,6 @@ MAX_FAILURES = 12  # in a row, with no answer at all
 RECOVERY = 10  # answers in a row that win back one concurrent request
 
 _SLOW_DOWN = (429, 503)
-_UNAUTHORIZED = 401
 _NO_ANSWER = (502, 504)
 
 T = TypeVar("T")
@@ -111,7 +110,7 @@ class _Host:
         status = None if "bot_check" in error.details else error.details.get("http_status")
         if status in _SLOW_DOWN:
             self._pause(error.details.get("retry_after"), began_in)
-        elif isinstance(error, BlockedError) or status == _UNAUTHORIZED:
+        elif isinstance(error, BlockedError):
             self._refusals += is_page
             if self._refusals >= MAX_REFUSALS:
                 self._leave(HostRefusingError, f"refused {MAX_REFUSALS} pages in a row")

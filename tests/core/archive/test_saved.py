@@ -39,5 +39,5 @@ def test_firefox_leaves_no_mark_so_the_url_is_given(tmp_path):
 
 
 def test_singlefile(tmp_path):
-    mark = f"<!DOCTYPE html> <html><!--\n Page saved with SingleFile \n url: {URL} \n saved date: x\n-->"
+    mark = f"<!DOCTYPE html> <html><!--\n Page saved with SingleFile \n url: {URL} \n-->"
     assert read(tmp_path, mark + article("Tides")).url == URL

@@ -80,7 +80,8 @@ async def test_names_never_collide_or_leave_the_folder(server, run, out, tmp_pat
 async def test_chunks(server, run, out):
     code = "\n".join(f"level[{n}] = read({n})" for n in range(60))
     table = "".join(f"<tr><td>Harbour {n}<td>{n} m" for n in range(60))
-    more = f"<h2>Use</h2><h3>Code</h3><pre>{code}</pre><h2>Heights</h2><table><tr><th>Name<th>Height{table}</table>"
+    more = f"<h2>Use</h2><h3>Code</h3><pre>{code}</pre>"
+    more += f"<h2>Heights</h2><table><tr><th>Name<th>Height{table}</table>"
     server.add("/", article("Home", "/", more=more))
     summary = await run(chunk_tokens=100)
     chunks = json_lines(out / "chunks.jsonl")
