@@ -1,16 +1,24 @@
 """How much a piece of Markdown holds, in any language."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from math import ceil
+from typing import TYPE_CHECKING
 
 from clipdown.models import Document
 from clipdown.views import inline
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 IDEOGRAPHS = "\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uf900-\ufaff\uff66-\uff9d\U00020000-\U0003ffff"
 UNSPACED_LETTERS = "\u0e01-\u0eff\u0f40-\u0fbc\u1000-\u109f\u1780-\u17d3"  # Thai to Khmer
 LETTERS_PER_UNSPACED_WORD = 4
 
+_WINDOW = 2**15  # characters that are costed at a time, so that memory stays small
+_CHARACTERS_PER_TOKEN = 6  # more than most text has, so one window is usually enough
 _IDEOGRAPHS = re.compile(f"[{IDEOGRAPHS}]+")
 _UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]+")
 _WIDE_SEPARATORS = re.compile("[\u3000-\u3004\u3008-\u3020\u30fb\uff01-\uff0f\uff1a-\uff20]")
@@ -61,13 +69,32 @@ def count_words(markdown: str) -> int:
 
 
 def estimate_tokens(text: str) -> int:
-    return ceil(len(_utf8(text)) / 4)
+    from clipdown.views.token_costs import UNITS
+
+    return ceil(sum(int(costs.sum()) for costs in _costs(text, 0, len(text), _WINDOW)) / UNITS)
 
 
 def fitting_end(text: str, start: int, stop: int, tokens: int) -> int:
     """The last offset up to `stop` that is within `tokens` of `start`."""
-    window = text[start : min(stop, start + tokens * 4)]
-    return start + len(_utf8(window)[: tokens * 4].decode(errors="ignore"))
+    from clipdown.views.token_costs import UNITS
+
+    room, end = tokens * UNITS, start
+    for costs in _costs(text, start, stop, min(_WINDOW, max(tokens, 1) * _CHARACTERS_PER_TOKEN)):
+        totals = costs.cumsum()
+        if totals[-1] > room:
+            return end + int(totals.searchsorted(room, "right"))
+        room, end = room - int(totals[-1]), end + len(costs)
+    return end
+
+
+def _costs(text: str, start: int, stop: int, window: int) -> "Iterator[NDArray[np.int16]]":
+    from clipdown.views.token_costs import START, costs  # numpy is slow to load
+
+    context = START
+    for at in range(start, stop, window):
+        piece = context + text[at : min(at + window, stop)]
+        yield costs(piece)
+        context = piece[-len(START) :]
 
 
 def _utf8(text: str) -> bytes:

@@ -51,7 +51,10 @@ def next_part(markdown: str, start: Position, stop: int, max_tokens: int | None)
         room, max_tokens = estimate_tokens(prefix), 2 * estimate_tokens(prefix)
     limit = fitting_end(markdown, offset, stop, room)
     if limit == stop:
-        return Part(prefix + markdown[offset:stop], None)
+        rest = prefix + markdown[offset:stop]
+        if not prefix or estimate_tokens(rest) <= max_tokens:
+            return Part(rest, None)
+        limit -= 1
 
     # One more part's worth of lines tells which of the blocks ahead would fit in a part.
     horizon = fitting_end(markdown, limit, stop, max_tokens)
