@@ -9,21 +9,28 @@ from typing import Literal
 
 from clipdown.formats.pdf.pages import PdfPage, TextLine
 from clipdown.formats.pdf.tables import find_table
+from clipdown.views.size import IDEOGRAPHS
 
 # Distances are in multiples of the type's size.
 USUAL_LEADING = 1.2
 MAX_LEADING = 2.4  # double spacing
 PARAGRAPH_GAP = 0.25  # beyond the document's leading
+TALL_LINE = 0.6
 INDENT = 0.6
+MAX_INDENT = 6
 SPARE_ROOM = 1.5  # left at a line's end, beside the next word, that shows it was ended on purpose
+NARROWEST_COLUMN = 0.28  # of the page's widest line; narrower lines were not wrapped
 HEADING_SIZE = 1.12  # times the body's
 SAME_SIZE = 0.06
 MAX_HEADING = 160  # characters
+SHORT_LINE = 25
 MAX_BOLD_HEADING = 80
 
-MARKER = re.compile(r"(?:(?P<bullet>[•◦▪▫●○■□‣⁃∙·]|[-–*](?= ))|\(?(?P<number>\d{1,3})[.)](?= )) ?(?=\S)")
+MARKER = re.compile(
+    r"(?:(?P<bullet>[•◦▪▫●○■□‣⁃∙·]|[-–*](?= ))|\(?(?P<number>\d{1,3})[.)](?= )) ?(?=\S)"
+)
+_IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}]")
 _SENTENCE_END = re.compile(r"[.!?:。！？…][\"'”’)\]]?$")
-_CONTENTS_ENTRY = re.compile(r"(?:\. ?){5}\s*\w+$")
 
 Kind = Literal["paragraph", "heading", "item", "code", "table", "picture"]
 
@@ -57,7 +64,10 @@ def find_blocks(pages: list[PdfPage]) -> list[Block]:
         if page.has_picture:
             blocks.append(Block("picture", number))
         plain = [
-            line._replace(is_monospace=line.is_monospace and not is_typed, is_bold=line.is_bold and not is_all_bold)
+            line._replace(
+                is_monospace=line.is_monospace and not is_typed,
+                is_bold=line.is_bold and not is_all_bold,
+            )
             for line in page.lines
         ]
         for block in _page_blocks(plain, number, size, leading):
@@ -83,7 +93,7 @@ def _leading(pages: list[PdfPage]) -> float:
 
 
 def _page_blocks(lines: list[TextLine], page: int, size: float, leading: float) -> Iterator[Block]:
-    margin = max((line.right for line in lines), default=0)
+    width = max((line.right - line.left for line in lines), default=0)
     start = 0
     while start < len(lines):
         if rows := find_table(lines, start):
@@ -95,7 +105,7 @@ def _page_blocks(lines: list[TextLine], page: int, size: float, leading: float) 
             if not lines[end].is_monospace and find_table(lines, end):
                 break
             end += 1
-        yield from _run_blocks(lines[start:end], page, size, margin)
+        yield from _run_blocks(lines[start:end], page, size, width)
         start = end
 
 
@@ -113,10 +123,20 @@ def _is_next(above: TextLine, below: TextLine, leading: float) -> bool:
         return False
     if abs(step) < 0.5:  # pdfium ends a line at a superscript
         return below.left > above.left
-    return 0 < step <= leading + PARAGRAPH_GAP and (is_mixed or _is_alike(above, below))
+    # A superscript or a taller script opens a line up, in the middle of a sentence.
+    gap = TALL_LINE if _runs_on(above, below) and not is_mixed else PARAGRAPH_GAP
+    return 0 < step <= leading + gap and (is_mixed or _is_alike(above, below))
 
 
-def _run_blocks(lines: list[TextLine], page: int, size: float, margin: float) -> Iterator[Block]:
+def _runs_on(above: TextLine, below: TextLine) -> bool:
+    first = below.text[0]
+    is_mid_sentence = first.islower() or _IDEOGRAPH.match(first)
+    return bool(
+        is_mid_sentence and not _SENTENCE_END.search(above.text) and len(above.text) > SHORT_LINE
+    )
+
+
+def _run_blocks(lines: list[TextLine], page: int, size: float, width: float) -> Iterator[Block]:
     """The blocks in a run of evenly spaced lines of one type."""
     if all(line.is_monospace for line in lines):
         yield Block("code", page, lines)
@@ -124,10 +144,13 @@ def _run_blocks(lines: list[TextLine], page: int, size: float, margin: float) ->
     if _is_heading(lines, size):
         yield Block("heading", page, lines)
         return
-    right = max(line.right for line in lines)
+    left, right = min(line.left for line in lines), max(line.right for line in lines)
+    if right - left < width * NARROWEST_COLUMN:
+        right = left + width
     block = Block("item" if MARKER.match(lines[0].text) else "paragraph", page, lines[:1])
     for above, line in pairwise(lines):
-        room = right - above.right - (line.words[0].right - line.words[0].left)
+        word = line.words[0]
+        room = right - above.right - (0 if _IDEOGRAPH.match(word.text) else word.right - word.left)
         is_ended = room > SPARE_ROOM * line.size and line.baseline - above.baseline > line.size / 2
         is_closed = bool(_SENTENCE_END.search(above.text))
         marker = MARKER.match(line.text)
@@ -145,18 +168,18 @@ def _run_blocks(lines: list[TextLine], page: int, size: float, margin: float) ->
 
 def _starts_paragraph(block: Block, line: TextLine, *, is_ended: bool, is_closed: bool) -> bool:
     above = block.lines[-1]
-    if _CONTENTS_ENTRY.search(above.text[-40:]):
+    if above.is_contents_entry:
         return True
     if is_ended and (is_closed or not line.text[0].islower()):
         return True
     shift = (line.left - above.left) / line.size
-    is_indented = INDENT < shift < 6 and (len(block.lines) > 1 or block.kind != "item")
+    is_indented = INDENT < shift < MAX_INDENT and (len(block.lines) > 1 or block.kind != "item")
     return is_closed and is_indented and line.baseline > above.baseline + line.size / 2
 
 
 def _is_heading(lines: list[TextLine], size: float) -> bool:
     text = " ".join(line.text for line in lines)
-    if not any(map(str.isalpha, text)) or _CONTENTS_ENTRY.search(text[-40:]):
+    if not any(map(str.isalpha, text)) or lines[-1].is_contents_entry:
         return False
     if lines[0].size >= size * HEADING_SIZE:
         return len(text) <= MAX_HEADING and not (len(lines) > 1 and text.endswith("."))
@@ -166,13 +189,15 @@ def _is_heading(lines: list[TextLine], size: float) -> bool:
 
 
 def _continues(before: Block, block: Block) -> bool:
-    """Whether a sentence runs on into the next column or page."""
+    """Whether a sentence or a listing runs on into the next column or page."""
+    if before.kind == block.kind == "code":
+        return before.page != block.page
     if before.kind not in ("paragraph", "item") or block.kind != "paragraph":
         return False
     last, first = before.lines[-1], block.lines[0]
     if not _is_alike(last, first) or _SENTENCE_END.search(last.text):
         return False
     if before.page == block.page and first.baseline > last.baseline:
-        return last.text.endswith("\xad")
+        return last.text[-1] in "\xad," and first.text[0].islower()
     is_full = len(before.lines) > 1 and last.right >= before.lines[-2].right - 2 * last.size
-    return first.text[0].islower() or (is_full and not _CONTENTS_ENTRY.search(last.text[-40:]))
+    return first.text[0].islower() or (is_full and not last.is_contents_entry)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from clipdown.formats.pdf.blocks import body_size
 from clipdown.formats.pdf.pages import PdfPage, TextLine
@@ -19,9 +20,7 @@ _FOLIO = re.compile(r"\W*(?:\d{1,4}|[ivx]{1,6})\W*|page \d+(?: of \d+)?|\d+ ?/ ?
 
 def without_furniture(pages: list[PdfPage]) -> list[PdfPage]:
     largest = body_size(pages) * MAX_SIZE
-    margins = [
-        [line for line in _in_margins(page) if line.size <= largest] for page in pages
-    ]
+    margins = [[line for line in _in_margins(page) if line.size <= largest] for page in pages]
     recurrences = Counter(
         sign
         for number, lines in enumerate(margins)
@@ -45,7 +44,7 @@ def _in_margins(page: PdfPage) -> Iterator[TextLine]:
     depth = (page.bottom - page.top) * MARGIN
     rows = sorted({round(line.baseline) for line in page.lines})
     for edge, inwards in ((page.top, rows), (page.bottom, rows[::-1])):
-        for count, (row, following) in enumerate(zip(inwards[:MAX_ROWS], inwards[1:], strict=False), 1):
+        for count, (row, following) in enumerate(pairwise(inwards[: MAX_ROWS + 1]), 1):
             lines = [line for line in page.lines if round(line.baseline) in inwards[:count]]
             if abs(row - edge) > depth:
                 break

@@ -5,6 +5,7 @@ import threading
 from collections import Counter
 from contextlib import closing
 from ctypes import c_double, c_int, create_string_buffer
+from itertools import islice
 from math import atan2, cos, hypot, sin
 from typing import Any, NamedTuple
 
@@ -18,20 +19,30 @@ from clipdown.models import Metadata
 
 MAX_PAGES = 5000
 MAX_CHARACTERS = 15_000_000  # streams are compressed, so a small file can hold far more
+MAX_OBJECTS = 20_000  # of a page, that are searched for bullets
+MAX_DOTS = 100  # more are a chart
+MIN_DOT, MAX_DOT = 1.5, 7  # points
 STYLE_SAMPLES = 5  # words of a line whose font is looked up
 
 # pdfium has global state, and crashes if two threads are in it, even with different documents.
 _PDFIUM = threading.Lock()
 # pdfium puts \x02 for a hyphen that ends a line, and leaves the line break out.
 _LINE = re.compile(r"[^\r\n\x02]+\x02?")
+LEADER = re.compile(
+    r"(?<!\. )(?<!\.)(?:\. ?){5,}+(?=\w+$)"
+)  # the dots that lead to a page's number
 _WORD = re.compile(r"\S+")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi\b|cmbx|cmb10|sfbx|-bd", re.IGNORECASE)
 _MONOSPACE = re.compile(rb"mono(?!type)|courier|consol|menlo|monl|cm\w*tt|sftt|code", re.IGNORECASE)
-_FILE_NAME = re.compile(r"\.\w{3,4}$|^microsoft \w+ - |^\(?(?:untitled|anonymous|unspecified)|^about:", re.I)
+_FILE_NAME = re.compile(
+    r"\.\w{3,4}$|^microsoft \w+ - |^\(?(?:untitled|anonymous|unspecified)|^about:", re.I
+)
 _GLYPHS = {
     **dict.fromkeys((*range(9), *range(14, 32)), "\ufffd"),
     **dict(zip(range(0xFB00, 0xFB07), ("ff", "fi", "fl", "ffi", "ffl", "st", "st"), strict=True)),
-    **dict.fromkeys((0xF0A7, 0xF0B7, 0xF0D8, 0xF076), "•"),  # Word's bullets, in Symbol and Wingdings
+    **dict.fromkeys(
+        (0xF0A7, 0xF0B7, 0xF0D8, 0xF076), "•"
+    ),  # Word's bullets, in Symbol and Wingdings
     0x02: "\xad",
 }
 
@@ -59,6 +70,10 @@ class TextLine(NamedTuple):
     @property
     def right(self) -> float:
         return max(self.words[0].right, self.words[-1].right)
+
+    @property
+    def is_contents_entry(self) -> bool:
+        return bool(LEADER.search(self.text))
 
 
 class PdfPage(NamedTuple):
@@ -99,13 +114,34 @@ def _pages(document: Any) -> list[PdfPage]:
             if characters > MAX_CHARACTERS:
                 raise TooLargeError(too_large.format(MAX_CHARACTERS, "characters"))
             glyphs = _Glyphs(text.raw, text.count_chars())
-            lines = glyphs.lines()
+            lines = _with_bullets(glyphs.lines(), _dots(page, glyphs))
             left, bottom, right, top = page.get_bbox()
             edges = sorted((glyphs.turned(left, top)[1], glyphs.turned(right, bottom)[1]))
             pictures = page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE])
             has_picture = not lines and next(pictures, None) is not None
             pages.append(PdfPage(lines, edges[0], edges[1], has_picture))
     return pages
+
+
+def _dots(page: Any, glyphs: "_Glyphs") -> list[tuple[float, float]]:
+    """The centres of the small round or square shapes, which is how browsers print bullets."""
+    dots = []
+    for shape in islice(page.get_objects(max_depth=1), MAX_OBJECTS):
+        if shape.type == raw.FPDF_PAGEOBJ_PATH:
+            left, bottom, right, top = shape.get_bounds()
+            if MIN_DOT < right - left < MAX_DOT and abs((right - left) - (top - bottom)) < 1:
+                dots.append(glyphs.turned((left + right) / 2, (top + bottom) / 2))
+    return dots if len(dots) <= MAX_DOTS else []
+
+
+def _with_bullets(lines: list[TextLine], dots: list[tuple[float, float]]) -> list[TextLine]:
+    for index, line in enumerate(lines):
+        for x, y in dots:
+            if 0 < line.left - x < 2 * line.size and 0 < line.baseline - y < line.size * 0.7:
+                words = [Word("•", x, x), *line.words]
+                lines[index] = line._replace(words=words, text=f"• {line.text}")
+                break
+    return lines
 
 
 def _metadata(document: Any) -> Metadata:
@@ -149,8 +185,12 @@ class _Glyphs:
         for line in _LINE.finditer(self._text):
             if found := list(_WORD.finditer(self._text, *line.span())):
                 words = [self._word(word) for word in found]
+                if words[-1].text.endswith("\u2010"):  # the hyphen that a browser adds
+                    words[-1] = words[-1]._replace(text=words[-1].text[:-1] + "\xad")
                 sampled = found[:: len(found) // STYLE_SAMPLES + 1] + found[-1:]
-                sizes, baselines, fonts = zip(*(self._style(w.start()) for w in sampled), strict=True)
+                sizes, baselines, fonts = zip(
+                    *(self._style(w.start()) for w in sampled), strict=True
+                )
                 lines.append(
                     TextLine(
                         words,
@@ -166,7 +206,11 @@ class _Glyphs:
     def _word(self, word: re.Match[str]) -> Word:
         edges = (*self._edges(word.start()), *self._edges(word.end() - 1))
         # Some fonts give a character beyond the first plane as its two surrogates.
-        text = word[0] if word[0].isascii() else word[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = (
+            word[0]
+            if word[0].isascii()
+            else word[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        )
         return Word(text.translate(_GLYPHS), min(edges), max(edges))
 
     def _edges(self, index: int) -> tuple[float, float]:

@@ -13,8 +13,9 @@ def find_table(lines: list[TextLine], start: int) -> list[list[str]] | None:
     """The rows of the table that begins at a line, if one does. It takes one line for each."""
     first = lines[start]
     columns = _cells(first)
-    # A list's markers, and code's comments, line up as well.
-    if len(columns) < 2 or first.is_monospace or len(columns[0].text.strip(".)")) < 2 > len(columns) - 1:
+    # Code's comments line up as well, and so do a list's markers.
+    is_list = len(columns) == 2 and len(columns[0].text.strip("(.)")) < 2
+    if len(columns) < 2 or is_list or first.is_monospace or first.is_contents_entry:
         return None
     rows = [[cell.text for cell in columns]]
     for index in range(start + 1, len(lines)):

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from clipdown.formats.pdf.blocks import INDENT, MARKER, Block
-from clipdown.formats.pdf.pages import TextLine
+from clipdown.formats.pdf.pages import LEADER, TextLine
 from clipdown.markdown.characters import clean_text
-from clipdown.markdown.escaping import escape_text, fence
+from clipdown.markdown.escaping import escape_block_starts, escape_heading, fence, flag, settle
 from clipdown.metadata.site import squeezed
 from clipdown.views.size import IDEOGRAPHS
 
@@ -20,7 +20,9 @@ _BROKEN_WORD = re.compile(r"(?<![\w-])([\w-]*+)\xad (\w*+)")
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _UNSPACED = re.compile(f"[{IDEOGRAPHS}\u3001\u3002\uff01-\uff1f]{{2}}")
 _SUSPENDED = frozenset(("and", "or", "und", "oder"))  # "pre- and post-war"
-_PREFIXES = frozenset(("self", "well", "cross", "non", "half", "open", "high", "low", "long", "third"))
+_PREFIXES = frozenset(
+    ("self", "well", "cross", "non", "half", "open", "high", "low", "long", "third")
+)
 
 
 def write_blocks(blocks: list[Block], stated_title: str | None) -> tuple[str, str | None]:
@@ -31,9 +33,11 @@ def write_blocks(blocks: list[Block], stated_title: str | None) -> tuple[str, st
     title = _text(headline, vocabulary) if headline else stated_title
     headings = [block for block in blocks if block.kind == "heading" and block is not headline]
     ranks = sorted({_prominence(block) for block in headings}, reverse=True)
-    levels = {rank: min(level, DEEPEST_HEADING) for level, rank in enumerate(ranks, 2 if title else 1)}
+    levels = {
+        rank: min(level, DEEPEST_HEADING) for level, rank in enumerate(ranks, 2 if title else 1)
+    }
 
-    written = [f"# {escape_text(title)}"] if title else []
+    written = [_heading(1, title)] if title else []
     rest = (block for block in blocks if block is not headline)
     for kind, alike in groupby(rest, lambda block: block.kind):
         group = list(alike)
@@ -42,14 +46,24 @@ def write_blocks(blocks: list[Block], stated_title: str | None) -> tuple[str, st
         elif kind == "picture":
             written.append(_missing(group[0].page, group[-1].page))
         elif kind == "code":
-            written += [fence(clean_text(_code(block.lines))) for block in group]
+            written += [fence(_code(block.lines)) for block in group]
         elif kind == "table":
             written += [_table(block.rows) for block in group]
         else:
-            for block in group:
-                hashes = "#" * levels[_prominence(block)] + " " if kind == "heading" else ""
-                written.append(hashes + escape_text(_text(block, vocabulary)))
+            texts = [(block, _text(block, vocabulary)) for block in group]
+            if kind == "heading":
+                written += [_heading(levels[_prominence(block)], text) for block, text in texts]
+            else:
+                written += [_paragraph(text) for _, text in texts]
     return "\n\n".join(written) + "\n", title
+
+
+def _heading(level: int, text: str) -> str:
+    return f"{'#' * level} {escape_heading(settle(flag(text)))}"
+
+
+def _paragraph(text: str) -> str:
+    return escape_block_starts(settle(flag(text.strip())))
 
 
 def _prominence(heading: Block) -> int:
@@ -75,11 +89,11 @@ def _text(block: Block, vocabulary: set[str]) -> str:
         is_joined = _UNSPACED.match(above.text[-1] + line.text[0]) or _ends_in_a_dash(above.text)
         pieces.append(line.text if is_joined else f" {line.text}")
     text = _BROKEN_WORD.sub(lambda word: _rejoined(word[1], word[2], vocabulary), "".join(pieces))
-    return clean_text(text.replace("\xad", "-"))
+    return clean_text(LEADER.sub("… ", text).replace("\xad", "-"))
 
 
 def _ends_in_a_dash(text: str) -> bool:
-    return text[-1] in "-‐–—" and text[-2:-1].isalnum()
+    return text[-1] in "-–—" and text[-2:-1].isalnum()
 
 
 def _rejoined(start: str, end: str, vocabulary: set[str]) -> str:
@@ -103,11 +117,13 @@ def _items(items: list[Block], vocabulary: set[str]) -> Iterator[str]:
         line = item.lines[0]
         text = _text(item, vocabulary)
         found = MARKER.match(text)
-        while parents and (line.left < parents[-1][0] + INDENT * line.size or len(parents) >= MAX_LIST_DEPTH):
+        while parents and (
+            line.left < parents[-1][0] + INDENT * line.size or len(parents) >= MAX_LIST_DEPTH
+        ):
             parents.pop()
         marker = f"{found['number']}. " if found and found["number"] else "- "
         indent = " " * sum(len(above) for _, above in parents)
-        yield indent + marker + escape_text(text[found.end() if found else 0 :])
+        yield indent + marker + _paragraph(text[found.end() if found else 0 :])
         parents.append((line.left, marker))
 
 
@@ -136,9 +152,11 @@ def _table(rows: list[list[str]]) -> str:
 
 
 def _cell(text: str) -> str:
-    return re.sub(r"(?<!\\)\|", r"\\|", escape_text(clean_text(text.replace("\xad", "-"))))
+    return settle(flag(clean_text(text.replace("\xad", "-")))).replace("|", "\\|")
 
 
 def _missing(first: int, last: int) -> str:
-    pages = f"Page {first} is a picture" if first == last else f"Pages {first} to {last} are pictures"
+    pages = (
+        f"Page {first} is a picture" if first == last else f"Pages {first} to {last} are pictures"
+    )
     return f"*{pages} with no text to read.*"
