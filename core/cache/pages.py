@@ -11,6 +11,7 @@ import time
 from dataclasses import replace
 from hashlib import sha256
 from typing import Any, Protocol
+from urllib.parse import unquote
 
 from clipdown.cache import freshness
 from clipdown.cache.disk import DiskStore
@@ -19,8 +20,10 @@ from clipdown.cache.memory import MemoryStore
 from clipdown.errors import EmptyError
 from clipdown.models import Capture, Page, timestamp
 from clipdown.options import Options
+from clipdown.sources.static import NotModified
 from clipdown.views import asks_for_a_view
 from clipdown.views.cursor import Cursor, fingerprint
+from clipdown.views.slugs import slug_of
 
 # For this long an outline, a section or a query looks into the copy that was just read, whatever
 # its headers say. A cursor names its copy exactly, so it has no limit but the stores' own.
@@ -54,7 +57,7 @@ class PageCache:
             return await reader.load(url, options)
         address, _, fragment = url.partition("#")
         owner = (authority, options.mode == "tab", address)
-        key = _key(*owner, options.mode, options.wait_for, getattr(options, "tab", None))
+        key = _key(*owner, options.mode, options.wait_for, options.tab)
         # Looked up even with `fresh`, which a caller may well repeat with every part.
         if cursor and (named := await self._get(_key(*owner, cursor.fingerprint))):
             return named.page
@@ -91,12 +94,10 @@ async def _current(
     kept: Entry | None, url: str, fragment: str, options: Options, reader: Loader
 ) -> Entry:
     """The kept entry if it will do, renewed or converted anew if need be; else a new one."""
-    from clipdown.sources.static import NotModified
-
     conversion = {name: getattr(options, name) for name in _CONVERSION}
     if kept and not _is_same_page(kept, fragment, conversion, options):
         kept = None
-    if not (kept and _is_recent(kept, url, options)):
+    if not (kept and _is_recent(kept, url, fragment, options)):
         is_valid = kept and _headers_apply(kept, url)
         conditions = freshness.validators(kept.page.capture.headers) if kept and is_valid else {}
         try:
@@ -120,17 +121,24 @@ def _is_same_page(kept: Entry, fragment: str, conversion: dict[str, Any], option
         # To an app, a fragment that names no part of the page is a route to another page.
         fragments = {kept.fragment, fragment}
         return len(fragments) == 1 or all(name in page.anchors for name in fragments - {""})
+    if "markdown" in page.capture.headers.get("content-type", ""):
+        return kept.conversion == conversion  # other options may ask the site for its HTML
     # That one part of a page needed no browser does not show that its content needs none.
     was_chosen = kept.conversion["select"] or kept.conversion["scope"] == "page"
     return options.mode == "static" or not was_chosen or kept.conversion == conversion
 
 
-def _is_recent(kept: Entry, url: str, options: Options) -> bool:
+def _is_recent(kept: Entry, url: str, fragment: str, options: Options) -> bool:
     headers = kept.page.capture.headers
     lifetime = freshness.fresh_for(headers, kept.received) if _headers_apply(kept, url) else 0
-    if asks_for_a_view(options):
+    if asks_for_a_view(options) or _names_a_section(kept.page, fragment):
         lifetime = max(lifetime, VIEW_SECONDS)
     return 0 <= time.time() - kept.received < lifetime
+
+
+def _names_a_section(page: Page, fragment: str) -> bool:
+    slug = page.anchors.get(unquote(fragment))
+    return slug is not None and slug != slug_of(page.document.title or "")
 
 
 def _headers_apply(kept: Entry, url: str) -> bool:

@@ -5,17 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from clipdown.markdown.characters import clean_text
 from clipdown.metadata.jsonld import Thing, as_list, things_in, types_of
 from clipdown.tree import Element
 
 MAX_LENGTH = 2000  # of any one value; it bounds the work on a page that pours its text into one
 MAX_HEADLINES = 2  # a page that describes more articles is an index of them
 
-# Controls, and the marks that reorder or hide text. The joiners stay: Persian and emoji need them.
-_INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
-    "\ud800-\udfff\ufeff\ufffe\uffff]"
-)
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _WORK = re.compile(r"Article|Posting|Report|Recipe|HowTo\b|Episode")
 _AUTHORED = ("Question", "Review", "Book", "CreativeWork")
@@ -23,7 +19,8 @@ _AUTHORED = ("Question", "Review", "Book", "CreativeWork")
 
 def cleaned(text: str) -> str:
     """One line, with no control characters."""
-    return " ".join(_INVISIBLE.sub("", text[:MAX_LENGTH]).split())
+    line = " ".join(text[:MAX_LENGTH].split())
+    return line if line.isprintable() and line.isascii() else " ".join(clean_text(line).split())
 
 
 def _decoded(text: str) -> str:

@@ -2,10 +2,8 @@
 
 from lxml import etree
 
-from clipdown.tree import Element, text_of
-from clipdown.views.headings import slugs
-
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+from clipdown.tree import HEADING_TAGS, Element, enclosing, is_blank, text_of
+from clipdown.views.slugs import slugs
 
 _IDS_WITHIN = etree.XPath("descendant-or-self::*/@id | descendant::a/@name", smart_strings=False)
 _IDS = etree.XPath("descendant::*/@id")
@@ -14,7 +12,7 @@ _IDS = etree.XPath("descendant::*/@id")
 def heading_ids(body: Element) -> dict[str, Element]:
     """The ids that stand for a heading. Read first: tidying removes permalinks and wrappers."""
     ids: dict[str, Element] = {}
-    for heading in body.iter(*HEADINGS):
+    for heading in body.iter(*HEADING_TAGS):
         own = _IDS_WITHIN(heading) if len(heading) else [heading.get("id")]
         for name in filter(None, own + _ids_just_before(heading)):
             ids.setdefault(name, heading)  # of two with one id, a browser goes to the first
@@ -28,12 +26,12 @@ def _ids_just_before(heading: Element) -> list[str]:
     while True:
         previous = node.getprevious()
         if previous is not None:
-            if len(previous) or _has_text(previous.text) or _has_text(previous.tail):
+            if len(previous) or not (is_blank(previous.text) and is_blank(previous.tail)):
                 break
             node = previous
         else:
             parent = node.getparent()
-            if parent is None or parent.tag == "body" or _has_text(parent.text):
+            if parent is None or parent.tag == "body" or not is_blank(parent.text):
                 break
             node = parent
         if name := node.get("id") or (node.tag == "a" and node.get("name")):
@@ -43,13 +41,9 @@ def _ids_just_before(heading: Element) -> list[str]:
     return names
 
 
-def _has_text(text: str | None) -> bool:
-    return bool(text and not text.isspace())
-
-
 def _has_peer(wrapper: Element, heading: Element) -> bool:
     """Whether a wrapper holds more than the heading's section, as `#content` does."""
-    peers = wrapper.iter(*HEADINGS[: HEADINGS.index(str(heading.tag)) + 1])
+    peers = wrapper.iter(*(tag for tag in HEADING_TAGS if tag <= str(heading.tag)))
     return any(peer is not heading for peer in peers)
 
 
@@ -57,8 +51,8 @@ def anchors_of(body: Element, ids: dict[str, Element]) -> dict[str, str]:
     """For the finished tree: from each id to the slug of the heading that it falls under."""
     titles = {
         heading: title
-        for heading in body.iter(*HEADINGS)
-        if (title := text_of(heading)) and next(heading.iterancestors("td", "th"), None) is None
+        for heading in body.iter(*HEADING_TAGS)
+        if (title := text_of(heading)) and enclosing(heading, "td", "th") is None
     }
     slug_by_heading = dict(zip(titles, slugs(titles.values()), strict=True))
     anchors: dict[str, str] = {}

@@ -1,16 +1,11 @@
-"""A document's headings, the sections under them, and the names that they go by."""
+"""A document's headings, and the sections under them."""
 
-import re
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from clipdown.views.blocks import Line, line_end, scan
 from clipdown.views.inline import plain_text
+from clipdown.views.slugs import slugs
 from clipdown.views.splitter import Position
-
-_NOT_IN_SLUG = re.compile(r"[^\w\- ]")
 
 
 @dataclass(slots=True, eq=False)
@@ -59,25 +54,3 @@ def _without_hashes(line: str) -> str:
     text = line.strip().lstrip("#")
     unclosed = text.rstrip("#")
     return (unclosed if unclosed.endswith(" ") else text).strip()
-
-
-def slug_of(title: str) -> str:
-    """The fragment that GitHub gives to the first heading with this title."""
-    return _NOT_IN_SLUG.sub(_if_combining, title.lower()).replace(" ", "-")
-
-
-def _if_combining(character: re.Match[str]) -> str:
-    return character[0] if unicodedata.category(character[0]).startswith("M") else ""
-
-
-def slugs(titles: Iterable[str]) -> Iterator[str]:
-    """The slug of each title, numbered where it repeats."""
-    repeats: Counter[str] = Counter()
-    taken: set[str] = set()
-    for title in titles:
-        slug = first = slug_of(title)
-        while slug in taken:
-            repeats[first] += 1
-            slug = f"{first}-{repeats[first]}"
-        taken.add(slug)
-        yield slug

@@ -1,18 +1,17 @@
 """Listing a document's sections, and finding the one that a caller names."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from urllib.parse import unquote
 
 from clipdown.errors import InvalidRequestError
-from clipdown.views.headings import Heading, slug_of
+from clipdown.markdown.escaping import escape_text
+from clipdown.views.headings import Heading
 from clipdown.views.size import estimate_tokens
+from clipdown.views.slugs import slug_of
 
 MAX_SUGGESTIONS = 12
 MAX_SUGGESTION_LENGTH = 80
-
-_SYNTAX = re.compile(r"[\\`*\[\]<$~]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[-+#>]|(?<=\d)[.)](?= |$)")
 
 
 def outline(markdown: str, headings: list[Heading]) -> str:
@@ -25,7 +24,7 @@ def outline(markdown: str, headings: list[Heading]) -> str:
     for heading in headings:
         tokens = estimate_tokens(markdown[heading.line.start : heading.stop])
         name = f", `#{heading.slug}`" if uses[slug_of(heading.title)] > 1 else ""
-        title = _SYNTAX.sub(r"\\\g<0>", heading.title)
+        title = escape_text(heading.title)
         lines.append(f"{'  ' * (len(heading.path) - top)}- {title} ({tokens} tokens{name})\n")
     return "".join(lines)
 
