@@ -1,4 +1,4 @@
-// The globals that serialize.js and collect.js define inside a page.
+// The globals that serialize.js, rows.js and collect.js define inside a page.
 
 /// <reference lib="es2024.string" />
 
@@ -17,7 +17,7 @@ declare var clipdownPage: {
   /** This frame's body for its parent's `frames`, or null if it holds nothing to read. */
   frameContent(options?: SerializeOptions): string | null;
   /** One row of a list, as it would be written inside its parent. */
-  row(element: Element): string;
+  row(element: Element, options?: SerializeOptions): string;
   shadowRootOf(element: Element): ShadowRoot | null;
   /** The nodes that are displayed inside `node`, through shadow roots and slots. */
   childrenOf(node: Node): Node[];
@@ -48,4 +48,50 @@ declare var clipdownLists: {
   collect(options?: { within?: Element; seconds?: number }): Promise<Collected>;
   /** Scrolls through everything that may load more; the caller does the waiting. */
   sweep(options: { seconds: number; feedSeconds: number }): Sweep;
+};
+
+interface Row {
+  element: Element;
+  /** Its number, if it states one, and its text. */
+  key: string;
+  /** It still shows a placeholder. */
+  isPending: boolean;
+  /** From the top of all that scrolls. */
+  top: number;
+  bottom: number;
+  left: number;
+  html?: string;
+}
+
+interface VirtualList {
+  scroller: Element;
+  /** The element that stays while rows come and go inside it. */
+  anchor: Element;
+  /** What belongs inside the anchor. */
+  html(): string;
+  /** All that have been joined, in order. */
+  rows: Row[];
+  readonly hasLostRows: boolean;
+  /** The unbroken run of rows that is now at the screen, from top to bottom. */
+  look(): Row[];
+  /** Whether these rows fill the screen, as far as the list reaches. */
+  isFilled(seen: Row[]): boolean;
+  /** Adds the new ones among these rows. False if some were skipped before them. */
+  join(seen: Row[]): boolean;
+}
+
+interface ListFinder {
+  hasChanged: boolean;
+  /** A list that has shown itself since the last call. */
+  next(): VirtualList | null;
+  stop(): void;
+}
+
+declare var clipdownRows: {
+  pageScroller(): Element;
+  /** The page's own first. */
+  scrollers(): Set<Element>;
+  /** The middle of a blank stretch, which may be room kept for rows that are not there. */
+  roomIn(scroller: Element): number | null;
+  finder(scroller: Element): ListFinder;
 };
