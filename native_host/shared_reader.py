@@ -12,7 +12,7 @@ from clipdown.sources.tab import Tabs
 
 MAX_WORKERS = 12
 MAX_CLIENT_WORKERS = MAX_WORKERS // 2
-HEAVY_SECONDS = 1.0  # an ordinary page takes a hundredth of this
+STALL_SECONDS = 1.0  # with no conversion finishing; an ordinary one takes a hundredth of it
 
 _Result = TypeVar("_Result")
 _client_share: ContextVar[asyncio.Semaphore | None] = ContextVar("client_share", default=None)
@@ -24,7 +24,7 @@ def begin_client() -> None:
 
 
 class SharedReader(Reader):
-    """Runs a conversion on each core. One that proves heavy goes on, but gives up its turn.
+    """Runs a conversion on each core. When none finishes, they go on but give up their turns.
 
     So ordinary load starts few processes, and a queue never waits long behind a heavy page.
     """
@@ -40,21 +40,21 @@ class SharedReader(Reader):
             tabs=tabs,
         )
         self._turns = asyncio.Semaphore(min(os.cpu_count() or 1, MAX_CLIENT_WORKERS))
+        self._finished = 0
 
     async def run(self, function: Callable[..., _Result], *arguments: Any) -> _Result:
         async with _client_share.get() or nullcontext():
             await self._turns.acquire()
-            has_turn = True
-
-            def give_up_turn() -> None:
-                nonlocal has_turn
-                if has_turn:
-                    has_turn = False
-                    self._turns.release()
-
-            timer = asyncio.get_running_loop().call_later(HEAVY_SECONDS, give_up_turn)
+            watch = asyncio.create_task(self._until_stalled())
+            watch.add_done_callback(lambda _: self._turns.release())
             try:
                 return await super().run(function, *arguments)
             finally:
-                timer.cancel()
-                give_up_turn()
+                self._finished += 1
+                watch.cancel()
+
+    async def _until_stalled(self) -> None:
+        finished = None
+        while finished != self._finished:
+            finished = self._finished
+            await asyncio.sleep(STALL_SECONDS)

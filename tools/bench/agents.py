@@ -98,6 +98,8 @@ class Load:
         except TimeoutError:
             return "lost"
         except RpcError as error:
+            if (kind, error.code) == ("query", "empty"):  # the page has none of the words
+                return "right"
             if error.code != ERRORS.get(kind):
                 return f"unexpected {error.code}"
             return "right" if error.data["url"] == url else "crossed"
