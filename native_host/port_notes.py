@@ -14,6 +14,9 @@ from clipdown.native_host.port_values import optional, read_resources, required
 
 MAX_SUGGESTED_FOLDERS = 200
 _FRONT_MATTER = re.compile(r"\A---\n(\w+:.*?\n)---(?:\n|\Z)", re.DOTALL)
+_MARK = "\ufdd0"  # reserved by Unicode for such private purposes
+_OUR_TAG = re.compile(r"(?<!\\)<(?=br>|/?su[bp]>)")
+_MARKED_TAG = re.compile(rf"<code.*?</code>|<[^>]*>|&lt;{_MARK}(/?\w+)&gt;", re.DOTALL)
 _PLACEHOLDER = re.compile(r"\{(\w*)\}")
 _EXAMPLE = {
     "title": "How tides work",
@@ -26,8 +29,6 @@ _EXAMPLE = {
 
 def render(params: Message) -> Message:
     """HTML for the preview, and the size of the Markdown as edited."""
-    import cmarkgfm
-
     from clipdown.views.size import count_words, estimate_tokens
 
     markdown = required(params, "markdown", str).encode(errors="replace").decode()
@@ -35,12 +36,25 @@ def render(params: Message) -> Message:
     body = markdown[front_matter.end() :] if front_matter else markdown
     return {
         "front_matter": front_matter[1] if front_matter else None,
-        "html": cmarkgfm.github_flavored_markdown_to_html(
-            body, cmarkgfm.Options.CMARK_OPT_FOOTNOTES
-        ),
+        "html": _safe_html(body),
         "word_count": count_words(body),
         "tokens": estimate_tokens(markdown),
     }
+
+
+def _safe_html(markdown: str) -> str:
+    """Raw HTML is left out, but for the three bare tags that our own Markdown uses.
+
+    A mark inside each one makes the renderer pass it on as text, which becomes a tag again
+    everywhere but in code and in attributes.
+    """
+    import cmarkgfm
+
+    html: str = cmarkgfm.github_flavored_markdown_to_html(
+        _OUR_TAG.sub(f"<{_MARK}", markdown.replace(_MARK, "")), cmarkgfm.Options.CMARK_OPT_FOOTNOTES
+    )
+    restored = _MARKED_TAG.sub(lambda found: f"<{found[1]}>" if found[1] else found[0], html)
+    return restored.replace(_MARK, "")
 
 
 def pictures(params: Message) -> list[str]:

@@ -94,7 +94,8 @@ export async function copyTabs(context) {
 export async function captureChoice({ tab, menu }) {
   const text = menu?.selectionText;
   try {
-    const capture = await captureTab(tab, { target: "selection" });
+    const frameId = text ? menu.frameId : 0;
+    const capture = await captureTab({ ...tab, frameId }, { target: "selection" });
     if (capture.excerpt || !text) return capture;
   } catch (error) {
     if (!text) throw error;

@@ -1,6 +1,7 @@
 // Captures this page, or a part of it, in the form that the host takes.
 (() => {
   const MAX_FILE_BYTES = 40 * 1024 * 1024;
+  const SELECTED_IN_FRAME = "To copy a selection in a frame from another site, right-click it.";
 
   /** @param {CaptureRequest} request @returns {Promise<Outcome>} */
   async function capture(request) {
@@ -19,7 +20,7 @@
   }
 
   /** @param {CaptureRequest} request @returns {Promise<Partial<TabCapture>>} */
-  async function contentFor({ target, glance, snapshot, seconds }) {
+  async function contentFor({ target, glance, snapshot, seconds, frames = [] }) {
     const selected = target === "selection" ? clipdownSelection.find() : null;
     if (typeof selected === "string") return { text: selected, type: "text/plain", excerpt: true };
     if (selected) return { text: clipdownPage.serialize(selected), excerpt: true };
@@ -27,10 +28,12 @@
     const within = target === "picked" ? (clipdownPicker.picked ?? undefined) : undefined;
     if (!within && !/html/.test(document.contentType))
       return { ...(await file()), status: status() };
-    const { lists, warnings } = glance ? {} : await clipdownLists.collect({ within, seconds });
-    const text = clipdownPage.serialize(within, { lists });
-    if (within) return { text, warnings, excerpt: true };
-    return { text, warnings, status: status(), snapshot: snapshot ? await look() : undefined };
+    const { lists, warnings = [] } = glance ? {} : await clipdownLists.collect({ within, seconds });
+    const text = clipdownPage.serialize(within, { lists, frames: clipdownFrames.byElement(frames) });
+    if (target === "selection" && clipdownFrames.hasFocus()) warnings.push(SELECTED_IN_FRAME);
+    const content = { text, warnings, framed: glance ? [] : clipdownFrames.origins() };
+    if (within) return { ...content, excerpt: true };
+    return { ...content, status: status(), snapshot: snapshot ? await look() : undefined };
   }
 
   /** What the browser shows in a viewer of its own, such as plain text or a PDF. */

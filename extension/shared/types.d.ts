@@ -21,6 +21,8 @@ interface TabCapture {
   status?: number;
   excerpt?: boolean;
   warnings?: string[];
+  /** The origins of its frames from other sites. */
+  framed?: string[];
   snapshot?: { html: string; resources: Resources };
 }
 
@@ -48,7 +50,20 @@ interface CaptureRequest {
   glance?: boolean;
   snapshot?: boolean;
   seconds?: number;
+  frames?: FrameContent[];
 }
+
+interface FrameContent {
+  index: number;
+  html: string;
+}
+
+declare var clipdownFrames: {
+  origins(): string[];
+  hasFocus(): boolean;
+  read(allowed: string[]): FrameContent | null;
+  byElement(contents: FrameContent[]): Map<Element, string>;
+};
 
 declare var clipdownTab: { capture(request: CaptureRequest): Promise<Outcome> };
 declare var clipdownProgress: {
