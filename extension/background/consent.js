@@ -58,7 +58,7 @@ export function leftGrantedSites() {
 /** @param {string} url @param {AbortSignal} patience */
 async function askAbout(url, patience) {
   const { origin } = new URL(url);
-  if (isRefused(origin) || patience.aborted) return;
+  if (isRefused(origin)) return;
   if (!questions.has(origin)) {
     if (questions.size >= MAX_OPEN_QUESTIONS) {
       throw needsConsent("The person has other requests to answer first. Try again after those.");
@@ -69,6 +69,7 @@ async function askAbout(url, patience) {
       answered.finally(() => questions.delete(origin)),
     );
   }
+  if (patience.aborted) return;
   const givenUp = new Promise((resolve) => patience.addEventListener("abort", resolve));
   await Promise.race([questions.get(origin), givenUp]);
 }

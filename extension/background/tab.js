@@ -5,6 +5,7 @@ import { hasAccess, originOf } from "../shared/sites.js";
 
 const CAPTURE_FILES = [
   "page/serialize.js",
+  "page/rows.js",
   "page/collect.js",
   "page/selection.js",
   "page/frames.js",
@@ -28,14 +29,22 @@ export async function captureTab(tab, request) {
   const page = await captureOnce(tab, request);
   const allowed = [];
   for (const origin of page.framed?.filter(originOf) ?? []) {
-    if (request.origins ? request.origins.includes(origin) : await hasAccess(origin)) allowed.push(origin);
+    if (request.origins ? request.origins.includes(origin) : await hasAccess(origin))
+      allowed.push(origin);
   }
   if (!allowed.length) return page;
   try {
-    const frames = await until(AbortSignal.timeout(FRAMES_DEADLINE_MS), readFrames(tab, allowed), unresponsive);
+    const frames = await until(
+      AbortSignal.timeout(FRAMES_DEADLINE_MS),
+      readFrames(tab, allowed),
+      unresponsive,
+    );
     return frames.length ? captureOnce(tab, { ...request, frames }) : page;
   } catch {
-    return { ...page, warnings: [...(page.warnings ?? []), "A frame did not answer, so its content is missing."] };
+    return {
+      ...page,
+      warnings: [...(page.warnings ?? []), "A frame did not answer, so its content is missing."],
+    };
   }
 }
 
@@ -65,7 +74,10 @@ async function captureOnce(tab, request) {
  * @returns {Promise<Awaited<Result>>}
  */
 export async function runInTab(tab, files, func, argument) {
-  const where = { target: { tabId: tab.id, frameIds: [tab.frameId ?? 0] }, injectImmediately: true };
+  const where = {
+    target: { tabId: tab.id, frameIds: [tab.frameId ?? 0] },
+    injectImmediately: true,
+  };
   /** @type {any} */
   let result;
   try {

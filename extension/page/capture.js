@@ -29,7 +29,10 @@
     if (!within && !/html/.test(document.contentType))
       return { ...(await file()), status: status() };
     const { lists, warnings = [] } = glance ? {} : await clipdownLists.collect({ within, seconds });
-    const text = clipdownPage.serialize(within, { lists, frames: clipdownFrames.byElement(frames) });
+    const text = clipdownPage.serialize(within, {
+      lists,
+      frames: clipdownFrames.byElement(frames),
+    });
     if (target === "selection" && clipdownFrames.hasFocus()) warnings.push(SELECTED_IN_FRAME);
     const content = { text, warnings, framed: glance ? [] : clipdownFrames.origins() };
     if (within) return { ...content, excerpt: true };
