@@ -27,10 +27,11 @@ _ENTITY = re.compile(r"#?\w{1,32};")
 _TASK_OR_DEFINITION = re.compile(r"[ xX]\]|![A-Za-z]+\]|[^\]]{0,999}\]:")
 _BLOCK_START = re.compile(
     r"""^(?:\d{1,9}(?=[.)](?:\ |$))
-    |(?=\#{1,6}(?:\ |$) | > | [-+*](?:\ |$) | =+\ *$ | ~~~ | ```[^`\n]*$
-        | (?:\*\ *){3,}$ | (?:_\ *){3,}$ | [|:\ ]*-[-|:\ ]*$))""",
+    |(?=\#{1,6}(?:\ |$) | > | [-+*](?:\ |$) | =+\ *$ | [|:\ ]*-[-|:\ ]*$)
+    |(?P<run> ~{3,} | `{3,}(?=[^`\n]*$) | (?:\*\ *){3,}$ | (?:_\ *){3,}$))""",
     re.MULTILINE | re.VERBOSE | re.ASCII,
 )
+_DEFINITION = re.compile(r"\[(?:[^\[\]\\]|\\.)*+\]:")
 _CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#+$)")
 _UNSAFE_IN_URL = re.compile(r"[\s<>\\`\"\x00-\x1f\x7f-\x9f]")
 _PAIRED_PARENTHESES = re.compile(r"[^()]*+(?:\([^()]*+\)[^()]*+)*+")
@@ -90,11 +91,10 @@ def _sides(plain: str, start: int, end: int) -> tuple[bool, bool]:
     if mark == "`" or (mark == "$" and end - start > 1):
         return True, True
     if mark == "$":
-        is_amount = after.isdigit()
-        return not after.isspace(), not before.isspace() and not is_amount
+        opens = not after.isspace() and not before.isdigit()
+        return opens, not before.isspace() and not after.isdigit()
     if mark == "_" and before.isalnum() and after.isalnum():
         return False, False
-    # cmark-gfm looks past tildes for a delimiter's neighbours.
     closes = not before.isspace() and not (before in "([{\"'/" and after.isalnum())
     return not after.isspace(), closes
 
@@ -132,7 +132,14 @@ def _is_markup(plain: str, start: int, end: int, paired: set[str]) -> bool:
 
 def escape_block_starts(lines: str) -> str:
     """Stop lines of a paragraph from beginning a heading, a list, a quotation or a table."""
-    return _BLOCK_START.sub(r"\g<0>\\", lines) if _BLOCK_START.search(lines) else lines
+    if _DEFINITION.match(lines):  # a link whose label has code with `]:` in it
+        lines = "&#32;" + lines
+    return _BLOCK_START.sub(_escaped_start, lines)
+
+
+def _escaped_start(match: re.Match[str]) -> str:
+    run = match["run"]
+    return run.replace(run[0], "\\" + run[0]) if run else match[0] + "\\"
 
 
 def escape_heading(line: str) -> str:

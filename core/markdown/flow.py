@@ -115,7 +115,7 @@ class Flow:
     def _mark(self, element: Element) -> End:
         mark = _MARKS[element.tag]  # type: ignore[index]
         in_heading = self._flat is not None and self._flat.name != "td"
-        if (CODE in self._marks and mark.name[:2] != "su") or (in_heading and mark is _STRONG):
+        if (CODE in self._marks and mark.name[:2] != "su") or (in_heading and mark == _STRONG):
             return None
         return self._push_mark(mark)
 

@@ -16,6 +16,7 @@ from clipdown.normalize.hidden import drop_hidden
 from clipdown.normalize.images import normalize_images
 from clipdown.normalize.inert import settle_noscript, strip_inert
 from clipdown.normalize.layout import dissolve_layout_tables
+from clipdown.normalize.levels import nest_flat_lists
 from clipdown.normalize.links import normalize_links
 from clipdown.normalize.lists import normalize_lists
 from clipdown.normalize.roles import apply_roles
@@ -46,7 +47,6 @@ def prepare(body: Element, base_url: str | None) -> None:
     flatten_templates(body)
     delimiters = math.typesetter_delimiters(root)
     math.convert_typeset_math(body)
-    math.convert_github_math(body)
     strip_inert(body)
 
     survey = Survey(body)
@@ -63,6 +63,7 @@ def prepare(body: Element, base_url: str | None) -> None:
     normalize_code(survey)
     drop_permalinks(survey)
     apply_roles(survey)
+    nest_flat_lists(survey)
     convert_callouts(survey)
     apply_styles(survey)
     dissolve_layout_tables(body)

@@ -50,7 +50,10 @@ def _source_of(element: Element) -> tuple[str, str]:
     holders = [element] if (inner := first(element, "source")) is None else [element, inner]
     attributes = ("data-src", "data-lazy-src", "src", "data")
     source = next((value for e in holders for name in attributes if (value := e.get(name))), "")
-    if source.startswith(("about:", "blob:", "data:")) or element.get("width") in ("0", "1"):
+    if source.startswith(("about:", "blob:", "data:", "javascript:")) or element.get("width") in (
+        "0",
+        "1",
+    ):
         return "", ""
     if element.tag in ("video", "audio"):
         return source, str(element.tag).title()

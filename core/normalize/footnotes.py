@@ -31,8 +31,10 @@ from clipdown.tree import (
 _NOTES = etree.XPath("descendant::*/@data-note/..")
 _SPARES = "spare-notes"
 _MARKER = re.compile(
-    r"[\[(]?\s*((?:[a-z]{1,5} ?)?\d{1,4}|[a-z]{1,2}|[ivx]{3,5}|[*†‡§¶]{1,3})\s*[\])]?\.?"
+    r"[\[(]?\s*((?:[a-z]{1,5} ?)?\d{1,4}(?::\d+)?|[a-z]{1,2}|[ivx]{3,5}|[*†‡§¶]{1,3})\s*[\])]?\.?"
 )
+_NAMED_MARKER = re.compile(r"\[?([\w*†‡]+)\]?", re.ASCII)
+_MARKER_ROLES = ("doc-noteref", "doc-biblioref")
 _NOTE_WORD = re.compile(
     r"(?i)(?<![a-z])(?:fn|_?ftn|_?edn|note|cite|ref|bib|sdfoot)|footnote|endnote"
 )
@@ -97,14 +99,15 @@ def settle_footnotes(content: Element) -> None:
 
 
 def _lift_out(note: Element, label: str) -> None:
-    following, parent = note.getnext(), note.getparent()
+    following = note.getnext()
     if note.tag == "li" and label.isdecimal() and following is not None:
         following.set("value", following.get("value") or str(int(label) + 1))
     note.tag = "div"
-    for opening in (note, parent):  # the rule above the notes is the renderer's to draw
-        rule = None if opening is None else opening.getprevious()
-        if rule is not None and rule.tag == "hr":
-            drop(rule)
+    for opening in (note, *nearest(note, 2)):  # the rule above the notes is the renderer's to draw
+        if (rule := opening.getprevious()) is not None:
+            if rule.tag == "hr":
+                drop(rule)
+            break
 
 
 def _cited_in(element: Element) -> Iterator[str]:
@@ -137,13 +140,22 @@ def _markers(body: Element, page_url: str | None) -> Iterator[tuple[Element, str
         address, _, fragment = href.partition("#")
         if not fragment or not page.endswith(address):
             continue
-        match = _MARKER.fullmatch((short_text(link, _LONGEST_MARKER) or "").lower())
+        pattern = _NAMED_MARKER if link.get("role") in _MARKER_ROLES else _MARKER
+        match = pattern.fullmatch((short_text(link, _LONGEST_MARKER) or "").lower())
         if not match or enclosing(link, "pre", "nav") is not None:
             continue
         is_raised = holds(link, "sup") or any(box.tag == "sup" for box in nearest(link, 2))
         is_named = _NOTE_WORD.search(" ".join([*link.keys(), *link.values()]).replace("href", ""))
-        if is_raised or (is_named and not match[1].isalpha()) or match[0].startswith("["):
-            yield link, fragment, match[1]
+        if (
+            is_raised
+            or (is_named and (pattern is _NAMED_MARKER or not match[1].isalpha()))
+            or _is_bracketed(link, match[0])
+        ):
+            yield link, fragment, match[1].partition(":")[0]
+
+
+def _is_bracketed(link: Element, text: str) -> bool:
+    return text.startswith("[") or (text_before(link)[-1:] == "[" and (link.tail or "")[:1] == "]")
 
 
 def _target(fragment: str, survey: Survey) -> Element | None:
@@ -213,6 +225,9 @@ def _line_from(start: Element) -> Element | None:
             break
         members.append(sibling)
     note = make("div")
+    if text_before(start).strip() == "[" and (start.tail or "").startswith("]"):
+        set_text_before(start, "")
+        start.tail = (start.tail or "")[1:]
     start.addprevious(note)
     note.extend(members)
     return note if has_text(note) else None
@@ -250,7 +265,9 @@ def _tidy_note(note: Element, mark: str, marker_names: set[str]) -> None:
         )
         if is_back and short_text(element, 50 * _LONGEST_MARKER) is not None:
             drop(element)
-    number = re.compile(rf"(?i)\s*(?:\[\s*\]|[\[(]?{re.escape(mark)}[\]).:]+(?!\d)|[.:^](?=\s))")
+    number = re.compile(
+        rf"(?i)\s*(?:\[\s*\]|[\[(]?{re.escape(mark)}(?:[\]).:]+(?!\d)|(?<=[*†‡]))|[.:^](?=\s))"
+    )
     for element in note.iter():
         text = short_text(element, _LONGEST_MARKER) if element is not note else None
         if text and text.strip("[]().: ").lower() == mark and element.tag != "p":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from clipdown.normalize.css import look_of
+from clipdown.normalize.css import declarations, look_of
 from clipdown.normalize.survey import Survey
 from clipdown.tree import (
     BLOCK_TAGS,
@@ -68,10 +68,21 @@ def drop_hidden(survey: Survey, *, is_rendered: bool, is_styled: bool) -> None:
             element.attrib.pop("hidden", None)
             element.attrib.pop("style", None)
             continue
+        if "visibility" in element.get("style", ""):
+            _keep_visible_children(element)
         drop(element)
     for icon in survey.classed(_ICON_FONT_CLASSES):
         if " " not in (short_text(icon, _LONGEST_LABEL) or " "):
             drop(icon)
+
+
+def _keep_visible_children(element: Element) -> None:
+    """Unlike `display`, `visibility` can be undone further in."""
+    if look_of(element).display != "none" and element.getparent() is not None:
+        for child in list(element):
+            if declarations(child.get("style", "")).get("visibility") == "visible":
+                child.tail = None
+                element.addprevious(child)
 
 
 def _hidden(survey: Survey, is_rendered: bool, is_styled: bool) -> Iterator[Element]:

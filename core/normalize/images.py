@@ -29,6 +29,8 @@ def use_noscript_pictures(noscript: Element) -> bool:
     picture = first(noscript, "img")
     if picture is None or not is_blank("".join(noscript.itertext())):
         return False
+    if not picture.get("alt") and not _PICTURE_FILE.fullmatch(picture.get("src", "")):
+        return False  # a counter
     for neighbour in (noscript.getprevious(), noscript.getnext()):
         lazy = None if neighbour is None else next(neighbour.iter("img"), None)
         if lazy is None or neighbour is None or neighbour.tag == "noscript":

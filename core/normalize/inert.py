@@ -5,7 +5,17 @@ import re
 from lxml import etree
 
 from clipdown.normalize.images import use_noscript_pictures
-from clipdown.tree import Element, drop, has_text, nearest, rewrite, short_text, text_of
+from clipdown.tree import (
+    Element,
+    drop,
+    enclosing,
+    has_text,
+    nearest,
+    outermost,
+    rewrite,
+    short_text,
+    text_of,
+)
 
 _NEVER_SHOWN = (
     *("script", "style", "template", "svg", "canvas", "title", "noembed", "noframes", "datalist"),
@@ -24,7 +34,7 @@ def strip_inert(body: Element) -> None:
         if head is not None and "ld+json" in script.get("type", ""):
             drop(script)
             head.append(script)  # it describes the page, and selection may want it
-    for table in body.iter("table"):
+    for table in outermost(body, "table"):
         _word_icons(table)
     etree.strip_elements(body, *_NEVER_SHOWN, with_tail=False)
     for field in list(body.iter("select", "textarea", "iframe")):
@@ -41,11 +51,15 @@ def strip_inert(body: Element) -> None:
 
 def _word_icons(table: Element) -> None:
     """In a comparison table, a drawn tick is all that a cell says."""
-    for icon in list(table.iter("svg", "i")):
+    for icon in list(table.iter("svg", "i", "input")):
         cell = next((box for box in nearest(icon, 3) if box.tag in ("td", "th")), None)
         if cell is None or short_text(cell, 40) != short_text(icon, 40) or icon.getparent() is None:
             continue
         if icon.tag == "i" and has_text(icon):
+            continue
+        if icon.tag == "input":
+            if icon.get("type") == "checkbox" and enclosing(icon, "li") is None:
+                rewrite(icon, "span", "☐" if icon.get("checked") is None else "☑")
             continue
         name = f"{icon.get('class', '')} {icon.get('data-icon', '')}"
         words = icon.get("aria-label") or icon.get("title") or icon.findtext("title")

@@ -1,6 +1,7 @@
 """Tells tables of data from tables that only arrange a page, and dissolves the latter."""
 
 import re
+from itertools import pairwise
 
 from clipdown.tree import (
     BLOCK_TAGS,
@@ -9,11 +10,13 @@ from clipdown.tree import (
     enclosing,
     has_text,
     holds,
+    nearest,
     raw_text,
     short_text,
 )
 
 _LAYOUT_CLASS = re.compile(r"ltx_eqn|ltx_equation|field-list|hlist|\b[a-z]?mbox\b|layout-?table")
+_DATA_CLASS = re.compile(r"(?:^|\s)(?:table|wikitable|tableblock|docutils|dataframe)(?:$|\s)")
 _PAGE_PARTS = (*HEADING_TAGS, "table", "blockquote", "form", "hr", "pre")
 # Without a header, a cell this long is a page's column. In a regular grid it may be a remark.
 _LONGEST_PLAIN_CELL = 500
@@ -39,10 +42,23 @@ def row_groups(table: Element) -> list[list[Element]]:
 
 
 def dissolve_layout_tables(body: Element) -> None:
-    for table in list(body.iter("table")):
+    tables = list(body.iter("table"))
+    for header, table in pairwise(tables):
+        _join_split_header(header, table)
+    for table in tables:
         rows = rows_of(table)
         if _is_layout(table, rows):
             _dissolve(table, rows)
+
+
+def _join_split_header(header: Element, table: Element) -> None:
+    """A header that stays put while the rows scroll is a table of its own, just before theirs."""
+    head = header.find("thead")
+    if head is None or table.find("thead") is not None or header.find("tbody/tr") is not None:
+        return
+    neighbours = {box.getnext() for box in (header, *nearest(header, 2))}
+    if not neighbours.isdisjoint((table, *nearest(table, 2))):
+        table.insert(0, head)
 
 
 def _is_layout(table: Element, rows: list[list[Element]]) -> bool:
@@ -52,7 +68,7 @@ def _is_layout(table: Element, rows: list[list[Element]]) -> bool:
         return True
     cells = [cell for row in rows for cell in row]
     has_header = table.find("thead") is not None or any(cell.tag == "th" for cell in cells)
-    if has_header or table.find("caption") is not None:
+    if has_header or table.find("caption") is not None or table.get("role") in ("table", "grid"):
         return len(cells) == 1 != len(rows[0]) or any(map(_is_page_region, cells))
     filled = [sum(map(_has_content, row)) for row in rows]
     if max(filled, default=0) < 2:
@@ -60,9 +76,12 @@ def _is_layout(table: Element, rows: list[list[Element]]) -> bool:
     widths = {len(row) for row in rows}
     is_grid = len(widths) == 1 and sum(count > 1 for count in filled) > 1
     is_ruled = table.get("border", "0") != "0"
-    if len(rows) == 1 and (holds(table, "a") or not (is_ruled or filled[0] > 2)):
+    is_declared = is_ruled or bool(_DATA_CLASS.search(table.get("class", "")))
+    if len(rows) == 1 and not is_declared and (holds(table, "a", "img") or filled[0] < 3):
         return True
-    if holds(table, "table", "form", "h1", "h2") or (not is_grid and holds(table, *_PAGE_PARTS)):
+    if holds(table, "table", "form", "h1", "h2", "blockquote") or (
+        not is_grid and holds(table, *_PAGE_PARTS)
+    ):
         return True
     if not is_grid and not is_ruled and _is_ragged(table, rows):
         return True

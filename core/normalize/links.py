@@ -20,6 +20,7 @@ from clipdown.tree import (
 )
 
 _BLOCKS = tuple(BLOCK_TAGS)
+_ICON = re.compile(r"\s*[\ue000-\uf8ff]\s*")  # a glyph of an icon font
 _TITLE = re.compile(r"(?i)title|heading|headline|name")
 _PROTECTED_MAIL = re.compile(r"/cdn-cgi/l/email-protection#?((?:[0-9a-f]{2})*)")
 # A card with no more text than this reads well as one link.
@@ -39,6 +40,8 @@ def normalize_links(content: Element, resolver: Resolver, *, keep: bool) -> None
         if not address:
             del link.attrib["href"]
             continue
+        if len(link) == 0 and _ICON.fullmatch(link.text or ""):
+            link.text = None
         link.set("href", address)
         if (title := link.get("title")) and not _adds_something(title, link, address):
             del link.attrib["title"]
@@ -49,7 +52,8 @@ def normalize_links(content: Element, resolver: Resolver, *, keep: bool) -> None
 def _adds_something(title: str, link: Element, address: str) -> bool:
     title, text = " ".join(title.lower().split()), text_of(link).lower()
     repeats_text = title in text or (len(text) > 3 and text in title)
-    return not repeats_text and title.replace(" ", "_") not in unquote(address).lower()
+    names_article = f"/wiki/{title.replace(' ', '_')}" in unquote(address).lower()
+    return not repeats_text and not names_article
 
 
 def _narrow(card: Element, address: str) -> None:

@@ -11,11 +11,12 @@ from clipdown.tree import (
     is_blank,
     make,
     names,
+    nearest,
     wrap_contents,
 )
 
 _LISTS = ("ul", "ol")
-_INTEGER = re.compile(r"\s*([-+]?\d{1,8})(?!\d)", re.ASCII)
+_INTEGER = re.compile(r"\s*([-+]?\d{1,9})(?!\d)", re.ASCII)
 _ROMAN = (
     *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
     *((40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
@@ -23,6 +24,8 @@ _ROMAN = (
 _LARGEST_ROMAN = 3999
 _TICKED_CLASSES = names("checkbox-on checked")
 _BOX_CLASSES = _TICKED_CLASSES | {"checkbox-off"}
+_QUILL_UNORDERED = names("bullet checked unchecked")
+_OWN_BOX = re.compile(r"\s*([✓☑☒❏☐])\s*")
 _OWN_BULLET = re.compile(r"\s*[•·▪◦●‣]\s*")
 
 
@@ -33,7 +36,7 @@ def normalize_lists(content: Element) -> None:
         if next(item.iterancestors(*_LISTS), None) is None:
             _adopt(item)
     for element in list(content.iter(*_LISTS)):
-        items = _gather_items(element)
+        items = _without_shells(element, _gather_items(element))
         if element.tag == "ol":
             _number(element, items)
         for item in items:
@@ -85,6 +88,19 @@ def _gather_items(element: Element) -> list[Element]:
     return items
 
 
+def _without_shells(element: Element, items: list[Element]) -> list[Element]:
+    """Editors indent a list by putting it alone in an item that shows no bullet."""
+    kept: list[Element] = []
+    for item in items:
+        is_unmarked = "none" in item.get("style", "")
+        if kept and is_unmarked and is_blank(item.text) and all(c.tag in _LISTS for c in item):
+            kept[-1].extend(item)
+            element.remove(item)
+        else:
+            kept.append(item)
+    return kept
+
+
 def _wraps_items(wrapper: Element) -> bool:
     item = next(wrapper.iter("li"), None)
     return item is not None and next(item.iterancestors(*_LISTS), None) is next(
@@ -108,8 +124,10 @@ def _number(element: Element, items: list[Element]) -> None:
     numbers = [number := _integer(item.get("value"), number + step) for item in items]
     style = element.get("type", "1")
     # Markdown's numbers are decimal and count up. Others are written as text after a bullet.
-    is_labelled = step < 0 or style in ("a", "A", "i", "I") or min(numbers, default=0) < 0
-    if is_labelled or (items and all(item.get("data-list") == "bullet" for item in items)):
+    is_labelled = (
+        step < 0 or style in ("a", "A", "i", "I") or not all(0 <= n < 10**9 for n in numbers)
+    )
+    if is_labelled or (items and all(item.get("data-list") in _QUILL_UNORDERED for item in items)):
         element.tag = "ul"
     for item, number in zip(items, numbers, strict=True):
         item.attrib.pop("value", None)
@@ -134,11 +152,15 @@ def _label(number: int, style: str) -> str:
 
 def _read_start(item: Element) -> None:
     """Find the task's box at the start of an item, and remove a bullet or number typed there."""
+    if (state := item.get("data-list", "")).endswith("checked"):
+        item.set("data-checked", str(state == "checked").lower())
     for element in islice(item.iter(), 6):
         if element is not item and element.tag in (*_LISTS, "li"):
             return
         if element.tag == "input" and element.get("type", "").lower() == "checkbox":
-            if not holds(item, "ul", "ol") or element.get("id") is None or element.get("disabled"):
+            # In a menu, a box with a label beside it opens the list below.
+            is_toggle = element.get("id") and element.get("disabled") is None
+            if not (is_toggle and holds(item, *_LISTS)):
                 item.set("data-checked", str(element.get("checked") is not None).lower())
             return
         if element.get("role") == "checkbox":
@@ -146,10 +168,18 @@ def _read_start(item: Element) -> None:
         elif "checkbox" in (classes := classes_of(element)) and _BOX_CLASSES & {*classes}:
             item.set("data-checked", str(not _TICKED_CLASSES.isdisjoint(classes)).lower())
         if not is_blank(text := element.text or ""):
-            if match := _OWN_BULLET.match(text):
-                element.text = text[match.end() :]
-            elif element is not item and text.strip() == f"{item.get('value')}.":
-                element.text = None
+            _remove_typed_marker(element, text, item)
             return
         if len(element) == 0 and not is_blank(element.tail) and element is not item:
             return
+
+
+def _remove_typed_marker(element: Element, text: str, item: Element) -> None:
+    is_checklist = any("checklist" in classes_of(box) for box in nearest(item, 1))
+    if match := _OWN_BULLET.match(text):
+        element.text = text[match.end() :]
+    elif (match := _OWN_BOX.match(text)) and (is_checklist or match[1] in "☑☐"):
+        item.set("data-checked", str(match[1] in "✓☑☒").lower())
+        element.text = text[match.end() :]
+    elif element is not item and text.strip() == f"{item.get('value')}.":
+        element.text = None

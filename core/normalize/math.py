@@ -1,9 +1,12 @@
 """Every kind of formula becomes `<math>` with its TeX as its text, and `display` if set apart."""
 
 import re
+from urllib.parse import unquote
 
 from lxml import etree
 
+from clipdown.markdown.characters import clean_text
+from clipdown.normalize.drawings import mathml_of_katex, mathml_of_mathjax
 from clipdown.normalize.mathml import tex_of
 from clipdown.normalize.survey import Survey
 from clipdown.tree import (
@@ -24,7 +27,7 @@ from clipdown.tree import (
 _MATH_TAGS = ("math", "m:math", "mml:math")
 # What holds both a formula's source and its drawing.
 _WRAPPER_CLASSES = names(
-    """katex katex-display mwe-math-element mathjax mathjax_display mathjax_chtml mathjax_svg
+    """katex katex-display mwe-math-element mathjax_display mathjax_chtml mathjax_svg
     mathjax_svg_display mjx-chtml mjxc-display"""
 )
 _SOURCE_CLASSES = names(
@@ -45,24 +48,29 @@ _DELIMITED_OR_DOLLARS = re.compile(
     _BRACKETED + r"|(?<![\\\d])\$(?P<dollar>[^\s$](?:[^$]{0,1000}[^\s$\\])?)\$(?!\d)", re.DOTALL
 )
 _TEXT_WITH_DELIMITERS = etree.XPath("descendant::text()[contains(., '$') or contains(., '\\')]")
+_FORMULA_SERVICE = re.compile(r"(?:https?:)?//latex\.codecogs\.com/\w+\.\w+\?(.+)")
 _TYPESETTER = re.compile(r"(?i)mathjax|auto-render|katex")
 _LONGEST_CONFIGURATION = 10_000
 
 
 def convert_typeset_math(body: Element) -> None:
     """Formulas whose source lies in a script, in MathML or in a drawing. Call before those go."""
-    for script in list(body.iter("script")):
-        if (kind := script.get("type", "")).startswith("math/tex"):
-            _drop_drawings_before(script)
-            _become_formula(script, script.text or "", is_display="display" in kind)
-    for math in outermost(body, *_MATH_TAGS):
-        if math.get("data-tex") is None:
-            wrapper = _wrapper_of(math)
+    sources = ("script", "mjx-container", "math-renderer", *_MATH_TAGS)
+    # MathJax 2's script replaces the MathML before it, and MathML the drawing around it.
+    for element in sorted(outermost(body, *sources), key=lambda found: found.tag != "script"):
+        if element.tag == "script":
+            if (kind := element.get("type", "")).startswith("math/tex"):
+                _drop_drawings_before(element)
+                _become_formula(element, element.text or "", is_display="display" in kind)
+        elif (math := next(element.iter(*_MATH_TAGS), None)) is not None:
+            wrapper = _wrapper_of(math) if math is element else element
             is_display = math.get("display") == "block" or _is_display(wrapper)
             tex = wrapper.get("data-latex") or _source_of(math) or tex_of(math)
             _become_formula(wrapper, tex, is_display=is_display)
-    for container in list(body.iter("mjx-container")):
-        _become_formula(container, _tex_of_drawing(container), is_display=_is_display(container))
+        else:
+            is_github = element.tag == "math-renderer"
+            tex = raw_text(element) if is_github else _tex_of_mathjax(element)
+            _become_formula(element, tex, is_display=_is_display(element))
 
 
 def typesetter_delimiters(root: Element) -> re.Pattern[str] | None:
@@ -93,8 +101,12 @@ def convert_source_math(survey: Survey, delimiters: re.Pattern[str] | None) -> N
     for element in survey.classed(_SOURCE_CLASSES | _PICTURE_CLASSES):
         _convert_classed(element)
     for drawing in survey.classed(["katex"]):
-        if drawing.tag != "math" and first(drawing, "math") is None:
-            drawing.tag = "span"
+        if drawing.tag == "span" and first(drawing, "math") is None and len(drawing):
+            is_display = any("katex-display" in classes_of(box) for box in nearest(drawing, 1))
+            _become_formula(drawing, tex_of(mathml_of_katex(drawing)), is_display=is_display)
+    for image in list(survey.body.iter("img")):
+        if match := _FORMULA_SERVICE.match(image.get("src", "")):
+            _become_formula(image, clean_text(unquote(match[1])), is_display=False)
     if delimiters:
         _convert_delimited(survey.body, delimiters)
 
@@ -118,12 +130,6 @@ def _convert_classed(element: Element) -> None:
             _become_formula(element, text, is_display=_is_display(element))
         else:
             _convert_delimited(element, _DELIMITED_OR_DOLLARS)
-
-
-def convert_github_math(body: Element) -> None:
-    for renderer in list(body.iter("math-renderer")):
-        if first(renderer, "math") is None:
-            _become_formula(renderer, raw_text(renderer), is_display=_is_display(renderer))
 
 
 def _convert_delimited(root: Element, delimiters: re.Pattern[str]) -> None:
@@ -166,7 +172,6 @@ def _become_formula(element: Element, tex: str, *, is_display: bool) -> None:
     name = element.get("id")
     element.attrib.clear()
     rewrite(element, "math", tex)
-    element.set("data-tex", "")
     if name:
         element.set("id", name)
     if is_display:
@@ -186,13 +191,11 @@ def _source_of(math: Element) -> str | None:
 def _wrapper_of(math: Element) -> Element:
     wrapper = math
     for box in nearest(math, 5):
-        if box.tag == "mjx-container":
-            return box
         if box.tag in ("span", "div") and not _WRAPPER_CLASSES.isdisjoint(classes_of(box)):
-            if len(box) > 3 or not is_blank(box.text):
+            if len(box) > 3 or not is_blank(box.text) or not is_blank(wrapper.tail):
                 break
             wrapper = box
-        elif wrapper is not math:
+        elif wrapper is not math or box.tag not in ("span", "div"):
             break
     return wrapper
 
@@ -211,42 +214,6 @@ def _drop_drawings_before(script: Element) -> None:
         drop(drawing)
 
 
-def _tex_of_drawing(container: Element) -> str:
-    """MathJax 3 and 4 draw with an element for each MathML node, so the formula can be rebuilt."""
-    for element in container.iter():
-        if tex := element.get("data-latex"):
-            return tex
-    math = make("math")
-    rebuilt = {container: math}
-    for element in container.iterdescendants():
-        parent = rebuilt[element.getparent()]  # type: ignore[index]
-        name = element.get("data-mml-node") or str(element.tag).removeprefix("mjx-")
-        is_node = name.lower() == "texatom" or (name.startswith("m") and name != "mark")
-        rebuilt[element] = etree.SubElement(parent, name) if is_node and name.isalpha() else parent
-        code = re.search(r"^(?:mjx-c)?([0-9A-F]{2,5})\b", _glyph(element))
-        if (
-            code
-            and parent.tag in ("mi", "mn", "mo", "mtext")
-            and chr(int(code[1], 16)).isprintable()
-        ):
-            parent.text = (parent.text or "") + chr(int(code[1], 16))
-    # Both outputs draw a root's index, and a limit or an accent above, before their base.
-    for element in math.iter("msubsup", "munderover", "mover", "mroot", "msqrt"):
-        _restore_order(element, is_svg=container.get("jax") == "SVG")
-    return tex_of(math)
-
-
-def _glyph(element: Element) -> str:
-    return element.get("data-c") or (element.get("class", "") if element.tag == "mjx-c" else "")
-
-
-def _restore_order(element: Element, *, is_svg: bool) -> None:
-    parts = list(element)
-    if element.tag in ("msqrt", "mroot"):
-        parts = [part for part in parts if part.text != "√"]
-        parts = parts if is_svg or element.tag == "msqrt" else parts[::-1]
-    elif element.tag == "msubsup" and len(parts) == 3:
-        parts = [parts[0], parts[2], parts[1]]
-    elif not is_svg:
-        parts = [*parts[1:], *parts[:1]]
-    element[:] = parts
+def _tex_of_mathjax(container: Element) -> str:
+    sources = (element.get("data-latex") for element in container.iter())
+    return next(filter(None, sources), None) or tex_of(mathml_of_mathjax(container))

@@ -38,7 +38,7 @@ _FUNCTIONS = names(
 )
 _ACCENTS = {
     **dict.fromkeys("^ˆ\u0302", "hat"),
-    **dict.fromkeys("¯‾―_\u0304\u0305", "overline"),
+    **dict.fromkeys("¯‾―–_\u0304\u0305", "overline"),
     **dict.fromkeys("~˜\u0303", "tilde"),
     **dict.fromkeys("→\u20d7", "vec"),
     "˙": "dot",
@@ -56,11 +56,27 @@ _FONTS = {
 _TAKES_LIMITS = re.compile(r"\\(?:sum|prod|i+nt|oint|big\w+|lim|max|min|sup|inf|\w+brace\{.*)\s*")
 _SPARE_SPACE = re.compile(r"(?<=[A-Za-z]) (?![A-Za-z0-9])")
 _ONE_SYMBOL = re.compile(r"\\[A-Za-z]+ ?(?:\{\w*\})?|\\?.|\d+|.*[)\]|]")
+_FENCED_MATRIX = re.compile(
+    r"([(\[|]|\\\{)\\begin\{matrix\}((?:(?!\\begin).)*?)\\end\{matrix\}([)\]|]|\\\})?"
+)
+_MATRICES = {
+    ("(", ")"): "pmatrix",
+    ("[", "]"): "bmatrix",
+    ("|", "|"): "vmatrix",
+    (r"\{", r"\}"): "Bmatrix",
+    (r"\{", ""): "cases",
+}
 _SILENT = names("annotation annotation-xml mphantom none mprescripts")
 
 
 def tex_of(math: Element) -> str:
-    return _SPARE_SPACE.sub("", _tex(math, 0)).strip()
+    tex = _SPARE_SPACE.sub("", _tex(math, 0))
+    return _FENCED_MATRIX.sub(_named_matrix, tex).replace("\xa0", " ").strip()
+
+
+def _named_matrix(match: re.Match[str]) -> str:
+    name = _MATRICES.get((match[1], match[3] or ""))
+    return rf"\begin{{{name}}}{match[2]}\end{{{name}}}" if name else match[0]
 
 
 def _tex(element: Element, depth: int) -> str:
@@ -134,7 +150,8 @@ def _token(tag: str, element: Element) -> str:
         return f"\\{text} "
     if tag in ("mtext", "ms"):
         words = re.sub(r"[{}%#&$_]", r"\\\g<0>", "".join(element.itertext()).replace("\xa0", " "))
-        return rf"\text{{{words.replace(' ', chr(0xA0))}}}" if text else r"\,"
+        # No-break spaces until the end, so that they are not taken for spare ones.
+        return rf"\text{{{words.replace(' ', chr(0xA0))}}}" if text else words and r"\,"
     if font := _FONTS.get(element.get("mathvariant", "")):
         return rf"\{font}{{{_symbols(text)}}}"
     if len(text) > 1 and text.isalpha():

@@ -2,15 +2,14 @@
 
 import re
 from collections import defaultdict
+from itertools import islice
 
-from lxml import etree
-
-from clipdown.tree import Element, drop, is_blank, make, outermost, replace, short_text
+from clipdown.tree import Element, drop, holds, is_blank, make, replace, short_text
 
 _STREAM_PLACEHOLDER = re.compile(r"(.*)[BP]:([0-9a-f]+)")
-_STREAM_SEGMENTS = etree.XPath("descendant::*[@hidden][contains(@id, 'S:')]")
-_FALLBACK = re.compile(r"(?i)^$|loading|wait|…|\.\.\.")
-_LONGEST_FALLBACK = 80
+_STREAM_SEGMENT = re.compile(r"[\w-]*S:[0-9a-f]+")
+_FALLBACK = re.compile(r"(?i)^$|^loading|…$|\.\.\.$")
+_LONGEST_FALLBACK = 40
 
 
 def flatten_templates(body: Element) -> None:
@@ -20,10 +19,14 @@ def flatten_templates(body: Element) -> None:
             _attach_shadow_root(template)
         elif match := _STREAM_PLACEHOLDER.fullmatch(template.get("id", "")):
             placeholders[f"{match[1]}S:{match[2]}"] = template
-    if placeholders:
-        for segment in _STREAM_SEGMENTS(body):
-            if (placeholder := placeholders.pop(segment.get("id"), None)) is not None:
-                _stream_in(segment, placeholder)
+    # React appends each late part to the body, in a hidden wrapper that suits its tags.
+    for wrapper in [child for child in body if child.get("hidden") is not None]:
+        for segment in list(islice(wrapper.iter(), 3)):
+            if _STREAM_SEGMENT.fullmatch(name := segment.get("id", "")):
+                del wrapper.attrib["hidden"]
+                if (placeholder := placeholders.get(name)) is not None:
+                    _stream_in(segment, placeholder)
+                break
 
 
 def _attach_shadow_root(template: Element) -> None:
@@ -56,18 +59,18 @@ def _stream_in(segment: Element, placeholder: Element) -> None:
     fallback = placeholder.getnext()
     if "B:" in placeholder.get("id", ""):
         # The comment that ends a fallback is not in the tree, so go by what it says.
-        if placeholder.tail and _FALLBACK.search(placeholder.tail[:_LONGEST_FALLBACK]):
-            placeholder.tail = None
+        if text := (placeholder.tail or "").strip():
+            if len(text) <= _LONGEST_FALLBACK and _FALLBACK.search(text):
+                placeholder.tail = None
         elif fallback is not None and fallback.tag != "template" and not fallback.get("id"):
-            text = short_text(fallback, _LONGEST_FALLBACK)
-            if text is not None and _FALLBACK.search(text) and not _awaits_more(fallback):
+            words = short_text(fallback, _LONGEST_FALLBACK)
+            is_fallback = words is not None and _FALLBACK.search(words)
+            if is_fallback and not holds(fallback, "template", "img"):
                 drop(fallback)
-    segment.attrib.clear()
-    drop(segment)
     if segment.tag == "div":
-        segment.tag = "span"  # React moves the children only
-    replace(placeholder, segment)
-
-
-def _awaits_more(element: Element) -> bool:
-    return bool(outermost(element, "template", "img"))
+        segment.tag = "span"
+        drop(segment)
+        replace(placeholder, segment)
+    else:  # rows or cells, which must be their table's own children
+        for child in list(segment):
+            placeholder.addprevious(child)

@@ -6,6 +6,7 @@ from clipdown.normalize.styles import make_block
 from clipdown.tree import BLOCK_TAGS, Element, enclosing, names, set_apart, short_text
 
 _CONTROLS = names("button label option output select input textarea")
+_FORMATTING = names("b strong i em u s del ins mark code sub sup font")
 _UNITS = names("a time data cite small img")
 _ROW_CLASSES = names("flex inline-flex grid d-flex d-inline-flex d-grid")
 _COLUMN_CLASSES = names("flex-col flex-column")
@@ -63,6 +64,8 @@ def _runs_into_next(element: Element) -> bool:
     """Whether two elements that touch hold separate things, and not the halves of one word."""
     following = element.getnext()
     if following is None or following.tag in BLOCK_TAGS or following.tag in ("br", "sup", "sub"):
+        return False
+    if element.tag in _FORMATTING and following.tag in _FORMATTING:
         return False
     left, right = short_text(element, _LONGEST_UNIT), short_text(following, _LONGEST_UNIT)
     if not left or not right or not right[0].isalnum() or _in_code(element):

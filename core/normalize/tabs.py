@@ -33,10 +33,15 @@ _LEVELS_TO_PANELS = 4
 
 def label_tabs(survey: Survey) -> None:
     labelled: set[Element] = set()
+    named = {panel.get("aria-labelledby", ""): panel for panel in survey.with_role("tabpanel")}
     strips = dict.fromkeys([*survey.with_role("tablist"), *survey.classed(_STRIP_CLASSES)])
     for strip in strips:
         tabs = _tabs_of(strip)
-        pairs = list(_pair_by_name(tabs, survey)) or list(_pair_by_position(strip, tabs))
+        pairs = (
+            list(_pair_by_name(tabs, survey))
+            or [(tab, named[name]) for tab in tabs if (name := tab.get("id")) and name in named]
+            or list(_pair_by_position(strip, tabs))
+        )
         for tab, panel in pairs:
             label = short_text(tab, _LONGEST_LABEL)
             if panel in labelled or panel.getparent() is None:
@@ -126,6 +131,7 @@ def _put_label(label: str, panel: Element) -> None:
     if opening is not None and short_text(opening, _LONGEST_LABEL) == label:
         return
     paragraph = make("p", children=[make("strong", label)])
+    paragraph.set("data-tab-label", "")
     if panel.tag in ("pre", "table", "ul", "ol"):
         panel.addprevious(paragraph)
     else:

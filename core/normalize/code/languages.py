@@ -38,7 +38,9 @@ _NAME = r"([a-z][\w+#.-]{0,30})"
 _EXPLICIT = re.compile(
     rf"(?:^|\s)(?:language-|highlight-(?:source|text)-|mw-highlight-lang-|brush: ?){_NAME}"
 )
-_PREFIXED = re.compile(rf"(?:^|\s)(?:lang[-:_]|highlight-|hl-|src-|sh_|code-|cm-s-|type-){_NAME}")
+_PREFIXED = re.compile(
+    rf"(?:^|\s)(?:lang[-:_]|highlight-|hl-|enlighter-l-|src-|sh_|code-|cm-s-|type-){_NAME}"
+)
 _SPHINX = re.compile(rf"highlight-{_NAME} notranslate")
 _CODE_WRAPPER = re.compile(r"(?i)code|highlight|syntax|source")
 _LEVELS = 7
@@ -46,7 +48,9 @@ _LEVELS = 7
 
 def language_of(sample: Element) -> str | None:
     """The language, "" if the page says that it is plain text, or None if the page is silent."""
-    inner = [code] if (code := first(sample, "code")) is not None else []
+    code = first(sample, "code")
+    # GitLab names the language on each line.
+    inner = [] if code is None else [code, *(line for line in code[:1] if line.get("lang"))]
     for element in (*inner, sample):
         if (language := _declared(element, is_sample=True)) is not None:
             return language
@@ -76,7 +80,8 @@ def _declared(element: Element, *, is_sample: bool) -> str | None:
             return _canonical(value.split()[0])
     if is_sample and (language := language_named(element.get("lang", ""))):
         return language
-    return _in_classes(element.get("class", "").lower(), is_sample)
+    parameters = element.get("data-syntaxhighlighter-params", "")
+    return _in_classes(f"{element.get('class', '')} {parameters}".lower(), is_sample)
 
 
 @lru_cache(maxsize=512)

@@ -11,10 +11,11 @@ from clipdown.normalize.css import look_of
 from clipdown.tree import BLOCK_TAGS, Element, names, outermost, short_text
 
 _CONTROLS = names("button clipboard-copy input select textarea")
-_LINE_TAGS = (BLOCK_TAGS - {"td", "th"}) | {"br"}
+_LINE_TAGS = BLOCK_TAGS - {"td", "th"}
+_LINE_ATTRIBUTES = names("data-line data-selectable-paragraph")
 _GUTTER = re.compile(
     r"(?:^|[\s_-])(?:line-?_?(?:nos?|num(?:ber)?s?)(?:-rows|-wrapper)?|lnt?|gutters?|ln-numbers"
-    r"|blob-num|select-none|unselectable|number)(?:$|[\s_])"
+    r"|blob-num|select-none|unselectable)(?:$|[\s_])"
 )
 _NOT_CODE = re.compile(
     r"twoslash-(?:popup|error-line|completion)|tooltip(?:text|-content)|copy-?_?(?:button|btn|code)"
@@ -100,17 +101,17 @@ def _kind(element: Element) -> str:
             kind = "gutter"
         elif not kind and look.display in ("block", "flex"):
             kind = "line"
-    if kind == "gutter":
-        if _NUMBERS.fullmatch(short_text(element, _LONGEST_GUTTER) or "") and tag != "code":
-            return "skip"
-        kind = ""
+    may_be_gutter = tag != "code" and (kind == "gutter" or element.get("aria-hidden") == "true")
+    if may_be_gutter and _NUMBERS.fullmatch(short_text(element, _LONGEST_GUTTER) or ""):
+        return "skip"
     if tag == "br":
         return "break"
+    if tag in _LINE_TAGS:
+        return "block"
     is_line = (
-        tag in _LINE_TAGS
-        or kind == "line"
+        kind == "line"
         or (tag == "code" and _touches_code(element))
-        or (tag == "span" and element.get("data-line") is not None)
+        or (tag == "span" and not _LINE_ATTRIBUTES.isdisjoint(element.keys()))
     )
     return "line" if is_line else ""
 
@@ -120,10 +121,9 @@ def _kind_by_class(class_list: str) -> str:
     class_list = class_list.lower()
     if _NOT_CODE.search(class_list):
         return "skip"
-    # Prism and highlight.js also have tokens classed `number`.
-    if _GUTTER.search(class_list.replace("line-number", "lineno").replace("number", "num")):
-        return "gutter"
-    return "line" if _LINE.search(class_list) else ""
+    if _LINE.search(class_list):
+        return "line"
+    return "gutter" if _GUTTER.search(class_list) else ""
 
 
 def _touches_code(code: Element) -> bool:
@@ -144,6 +144,7 @@ class _Lines:
         self._at_start = True
         self._owes_newline = False  # a line element has ended, and no newline has come yet
         self._line_is_empty = False
+        self._ended = ""
 
     def write(self, text: str | None) -> None:
         if not text:
@@ -156,12 +157,13 @@ class _Lines:
 
     def begin(self, kind: str) -> None:
         if kind == "break":
-            self.write("\n")
-        elif kind == "line":
+            # After a real block a `br` is an empty line. After a span it ends the span's line.
+            self.write("\n\n" if self._owes_newline and self._ended == "block" else "\n")
+        elif kind in ("line", "block"):
             if self._owes_newline or not self._at_start:
                 self.write("\n")
             self._line_is_empty = True
 
     def end(self, kind: str) -> None:
-        if kind == "line" and (self._line_is_empty or not self._at_start):
-            self._owes_newline = True
+        if kind in ("line", "block") and (self._line_is_empty or not self._at_start):
+            self._owes_newline, self._ended = True, kind

@@ -66,7 +66,7 @@ def _could_be_toolbar(element: Element) -> bool:
     text = short_text(element, _LONGEST_TOOLBAR)
     if text is None or element.tag in _CONTENT or holds(element, "pre", "table", "math"):
         return False
-    return element.tag != "p" or is_action(text)
+    return element.tag != "p" or is_action(text) or element.get("data-tab-label") is not None
 
 
 def _clear(toolbar: Element, language: str | None, is_widget: bool) -> str:

@@ -12,7 +12,6 @@ from clipdown.tree import (
     classes_of,
     drop,
     enclosing,
-    first,
     holds,
     is_only_child,
     make,
@@ -21,6 +20,7 @@ from clipdown.tree import (
     raw_text,
     rewrite,
     short_text,
+    text_of,
 )
 
 # The class of each widget, and the class of its lines. All else in it is gutter or toolbar.
@@ -51,6 +51,8 @@ def convert_viewers(survey: Survey) -> None:
     body = survey.body
     for element in body.iter("xmp", "listing", "plaintext"):
         element.tag = "pre"
+    for original in survey.classed(["enlighter-origin"]):
+        drop(original)
     for widget in survey.classed(_LINES_OF):
         _join_lines(widget)
     for table in list(body.iter("table")):
@@ -91,17 +93,20 @@ def _is_sample(code: Element) -> bool:
 
 def _join_lines(widget: Element) -> None:
     kinds = [_LINES_OF[name] for name in classes_of(widget) if name in _LINES_OF]
-    if not kinds or widget.tag == "pre" or widget.getparent() is None:
+    if not kinds or widget.getparent() is None:
         return
     for gutter in [cell for cell in widget.iter("td") if "gutter" in classes_of(cell)]:
         drop(gutter)
     lines = [e for e in widget.iterdescendants() if not kinds[0].isdisjoint(classes_of(e))]
     if not lines:
+        if "cm-content" in classes_of(widget):  # shown without an editor, with `br` for lines
+            widget.tag = "pre"
         return
     if "view-line" in kinds[0]:  # Monaco reuses its lines, and places each by its style
         lines.sort(key=lambda line: pixels(declarations(line.get("style", "")).get("top")) or 0)
     for part in islice(widget.iterdescendants(), 200):
-        if language := part.get("data-language"):
+        is_label = "crayon-language" in classes_of(part)
+        if language := part.text if is_label else part.get("data-language"):
             widget.set("data-language", language)
     _make_sample(widget, lines)
 
@@ -112,22 +117,28 @@ def _make_sample(element: Element, lines: Iterable[Element]) -> None:
 
 def _join_rows(table: Element) -> None:
     """A table of line numbers and code, in one row or in a row for each line."""
-    cells = []
+    cells: list[Element] = []
+    captions = table.findall("caption")
     for row in table.iter("tr"):
         *gutters, cell = list(row) or [row]
+        if cell.tag == "th" and not gutters and not cells:
+            captions.append(cell)
+            continue
         is_code = holds(cell, "pre") or _CODE_CELL.search(cell.get("class", ""))
         if not is_code or not gutters or cell.tag != "td" or not all(map(_is_gutter, gutters)):
             return
         cells.append(cell)
-    if len(cells) == 1 and len(samples := outermost(cells[0], "pre")) == 1:
+    if not cells or any(holds(cell, "p") for cell in cells):
+        return
+    samples = outermost(cells[0], "pre")
+    if len(cells) > 1 and any("\n" in code_text(cell) for cell in cells):
+        return  # numbered samples, not numbered lines
+    for caption in captions:
+        table.addprevious(make("p", text_of(caption)))
+    if len(cells) == 1 and samples:
         table.tag, table.text, table[:] = "div", None, samples
-    elif cells and not any(holds(cell, "p") for cell in cells):
-        is_numbered_list = any("\n" in code_text(cell) for cell in cells[1:])
-        if not is_numbered_list:
-            caption = first(table, "caption")
-            if caption is not None:
-                table.addprevious(make("p", short_text(caption, _LONGEST_GUTTER)))
-            _make_sample(table, cells)
+    else:
+        _make_sample(table, cells)
 
 
 def _is_gutter(cell: Element) -> bool:
