@@ -21,9 +21,10 @@ _SOURCE = re.compile(rb'(?:src|SRC)="([^":]{1,1000})"')
 
 def read_saved_page(data: bytes, path: Path) -> Capture | None:
     """The page with the URL that it came from, or None if no browser saved it."""
-    mark = _SAVED_FROM.search(data[:_MARK_WITHIN].replace(b"\0", b""))  # UTF-16 too
+    narrow = data.replace(b"\0", b"")  # enough of UTF-16 for a URL and most names
+    mark = _SAVED_FROM.search(narrow[:_MARK_WITHIN])
     sources = (
-        html.unescape(source[1].decode(errors="replace")) for source in _SOURCE.finditer(data)
+        html.unescape(source[1].decode(errors="replace")) for source in _SOURCE.finditer(narrow)
     )
     folders = (match[1] for source in sources if (match := _IN_FOLDER.fullmatch(unquote(source))))
     folder = next(

@@ -10,7 +10,8 @@ A, B = "https://x.test/a", "https://x.test/b?c=1&d=2"
 SITEMAP = f"""<?xml version="1.0"?><urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"
  xmlns:image="urn:image" xmlns:xhtml="urn:xhtml"><url><loc>
  {A} </loc><image:image><image:loc>https://x.test/i</image:loc></image:image>
- <xhtml:link href="https://x.test/de"/></url><url><loc>{B.replace("&", "&amp;")}</loc></url></urlset>"""
+ <xhtml:link href="https://x.test/de"/></url>
+<url><loc>{B.replace("&", "&amp;")}</loc></url></urlset>"""
 
 
 @pytest.mark.parametrize(
