@@ -21,6 +21,13 @@ CLIPDOWN = [sys.executable, "-m", "clipdown.native_host.cli"]
 PATIENCE = 60  # seconds; only a failing test waits this long
 
 
+def isolate(home):
+    """For a tool: keep it off the person's settings, keyring and proxy, as every test is."""
+    os.environ["CLIPDOWN_HOME"] = str(home)
+    os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
+    os.environ["no_proxy"] = "127.0.0.1"
+
+
 def free_port():
     """Below the ephemeral range, so that no outgoing connection takes it between two servers."""
     while True:

@@ -21,7 +21,7 @@ import clipdown
 from clipdown.models import Capture, Page
 from clipdown.options import Options
 from clipdown.pipeline import examine
-from tests.support.agents import Agent, RpcError, agent, serving
+from tests.support.agents import Agent, RpcError, agent, isolate, serving
 from tests.support.server import Reply, Server
 from tools.corpus import corpus_pages
 
@@ -167,9 +167,7 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=7, help="0 skips the comparison")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
-        os.environ["CLIPDOWN_HOME"] = home
-        os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
-        os.environ["no_proxy"] = "127.0.0.1"
+        isolate(home)
         return 0 if asyncio.run(measure(arguments)) else 1
 
 
