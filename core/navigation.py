@@ -1,16 +1,16 @@
 """What a page's markup says about addresses: its base, its refresh and its links."""
 
 import re
-from contextlib import suppress
-from urllib.parse import urljoin
 
 from clipdown.models import Capture
+from clipdown.normalize.addresses import Resolver
 from clipdown.tree import Element, text_of
 
 # A slow refresh on a page with something to read is a session timeout, not a redirect.
 PROMPT_REFRESH_SECONDS = 2
 MAX_REFRESH_SECONDS = 30
 MAX_NOTICE_LENGTH = 1000
+_WEB = ("http://", "https://")
 _REFRESH = re.compile(
     r"""\s*([0-9]{1,9})[0-9.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.+))""",
     re.IGNORECASE | re.DOTALL,
@@ -19,13 +19,9 @@ _REFRESH = re.compile(
 
 def base_url(root: Element, url: str | None) -> str | None:
     """What the page's relative addresses resolve against."""
-    declared = next((base for base in root.iter("base") if base.get("href")), None)
-    if declared is not None:
-        with suppress(ValueError):
-            base = urljoin(url or "", declared.get("href", "").strip())
-            if base.lower().startswith(("http://", "https://")):
-                return base
-    return url
+    declared = next(filter(None, (base.get("href") for base in root.iter("base"))), None)
+    base = Resolver(url).absolute(declared) if declared else None
+    return base if base and base.lower().startswith(_WEB) else url
 
 
 def refresh_target(root: Element, capture: Capture) -> str | None:
@@ -45,14 +41,10 @@ def refresh_target(root: Element, capture: Capture) -> str | None:
     prose = (len(text_of(paragraph)) for paragraph in root.iter("p"))
     if int(match[1]) > PROMPT_REFRESH_SECONDS and sum(prose) > MAX_NOTICE_LENGTH:
         return None
-    try:
-        target = urljoin(
-            base_url(root, capture.url) or "", (match[2] or match[3] or match[4] or "").strip()
-        )
-    except ValueError:
-        return None
+    written = match[2] or match[3] or match[4] or ""
+    target = Resolver(base_url(root, capture.url)).absolute(written) or ""
     is_elsewhere = target.partition("#")[0] != (capture.url or "").partition("#")[0]
-    return target if is_elsewhere and target.lower().startswith(("http://", "https://")) else None
+    return target if is_elsewhere and target.lower().startswith(_WEB) else None
 
 
 def page_links(root: Element, base: str | None) -> tuple[str, ...]:
@@ -61,15 +53,5 @@ def page_links(root: Element, base: str | None) -> tuple[str, ...]:
         element.get("src" if element.tag == "frame" else "href", "").strip()
         for element in root.iter("a", "area", "frame")
     )
-    # A reference page links to thousands of anchors in a few pages: resolve each page once.
-    pages: dict[str, str] = {}
-    links = []
-    for address in filter(None, written):
-        page, mark, fragment = address.partition("#")
-        if page not in pages:
-            pages[page] = ""
-            with suppress(ValueError):
-                pages[page] = urljoin((base or "").partition("#")[0], page)
-        if pages[page].startswith(("http://", "https://")):
-            links.append(pages[page] + mark + fragment)
-    return tuple(dict.fromkeys(links))
+    links = map(Resolver(base).absolute, filter(None, written))
+    return tuple(dict.fromkeys(link for link in links if link and link.startswith(_WEB)))

@@ -42,9 +42,13 @@ def convert(
     """Turn HTML into a Document, with no I/O. Links resolve against `url`."""
     if not isinstance(html, str | bytes) or not isinstance(url, str | None):
         raise InvalidRequestError("html must be a string or bytes, and url a string.")
-    checked = Options.parse({"scope": scope, **options})
-    capture = Capture(html, url or None, headers={"content-type": "text/html"})
-    return present(convert_capture(capture, checked), checked)
+    capture = Capture(html, (url or "").strip() or None, headers={"content-type": "text/html"})
+    return document_of(capture, Options.parse({"scope": scope, **options}))
+
+
+def document_of(capture: Capture, options: Options) -> Document:
+    """The view of a capture that the options ask for."""
+    return present(convert_capture(capture, options), options)
 
 
 def convert_capture(capture: Capture, options: Options, *, links: bool = False) -> Page:
@@ -60,6 +64,8 @@ def examine(
     """As `convert_capture`, but with `may_move` it can say that the content is elsewhere."""
     if len(capture.body) > MAX_BYTES:
         raise too_large(capture.url)
+    if capture.url and not capture.url.isprintable():
+        raise InvalidRequestError("url holds a control character. Give the page's web address.")
     if not capture.excerpt:
         check_capture(capture)
     if (kind := kind_of(capture)) != "html":

@@ -26,10 +26,9 @@ def is_url(typed: str) -> bool:
 
 def read_local(typed: str, base: str | None, options: Options) -> Document:
     """Convert an input that is not a URL."""
-    from clipdown.pipeline import convert_capture
-    from clipdown.views import present
+    from clipdown.pipeline import document_of
 
-    return present(convert_capture(_capture(typed, base), options), options)
+    return document_of(_capture(typed, base), options)
 
 
 def _capture(typed: str, base: str | None) -> Capture:

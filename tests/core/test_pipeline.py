@@ -108,3 +108,5 @@ def test_limits_and_wrong_types():
         clipdown.convert(b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x01")
     with pytest.raises(clipdown.InvalidRequestError):
         clipdown.convert(None)
+    with pytest.raises(clipdown.InvalidRequestError, match="control character"):
+        clipdown.convert(SITE, "https://a.exa\x00mple/")
