@@ -52,24 +52,25 @@ class PageCache:
     async def page(self, url: str, options: Options, reader: Loader) -> Page:
         """The whole page that a read of `url` is to be answered from."""
         cursor = Cursor.decode(options.cursor) if options.cursor else None
+        fragment = url.partition("#")[2]
         authority = await reader.authority(url, options)
-        if authority is None:
-            return await reader.load(url, options)
-        address, _, fragment = url.partition("#")
-        owner = (authority, options.mode == "tab", address)
-        key = _key(*owner, options.mode, options.wait_for, options.tab)
-        # Looked up even with `fresh`, which a caller may well repeat with every part.
-        if cursor and (named := await self._get(_key(*owner, cursor.fingerprint))):
-            return named.page
-
-        kept = None if options.fresh else await self._get(key)
+        kept = None
+        if authority is not None:
+            # Looked up even with `fresh`, which a caller may well repeat with every part.
+            if cursor and (named := await self._get(_key(authority, url, options, cursor.fingerprint))):
+                return named.page
+            kept = None if options.fresh else await self._get(_key(authority, url, options))
         entry = await _current(kept, url, fragment, options, reader)
+        if authority is None:  # the person may have granted the site when this read asked them
+            authority = await reader.authority(url, options)
+        if authority is None:
+            return entry.page
         if entry is not kept:
-            await self._put(key, entry)
+            await self._put(_key(authority, url, options), entry)
         if _may_need_a_cursor(entry.page, options):
             # Under its own key, the copy outlasts another caller's read of a newer page.
             page = replace(entry.page, capture=replace(entry.page.capture, body=b""))
-            named_key = _key(*owner, fingerprint(page.document.markdown))
+            named_key = _key(authority, url, options, fingerprint(page.document.markdown))
             await self._put(named_key, replace(entry, page=page))
         return entry.page
 
@@ -164,5 +165,8 @@ def _may_need_a_cursor(page: Page, options: Options) -> bool:
     return bool(options.max_tokens and (is_lengthened or page.document.tokens > options.max_tokens))
 
 
-def _key(*parts: object) -> str:
+def _key(authority: str, url: str, options: Options, copy: str | None = None) -> str:
+    """Of the latest copy of a page, or of the one with a given fingerprint."""
+    which = copy or (options.mode, options.wait_for, options.tab)
+    parts = (authority, options.mode == "tab", url.partition("#")[0], which)
     return sha256(json.dumps(parts).encode()).hexdigest()

@@ -13,15 +13,16 @@ from clipdown.tree import Element
 
 MAX_BYLINE = 160  # characters
 MAX_ELEMENTS = 12  # of a byline's that are searched for the name itself
+MAX_PIECES = 3
 
 _META = (
     "citation_author", "author", "parsely-author", "article:author", "og:article:author",
     "sailthru.author", "dc.creator", "dcterms.creator", "byl",
 )  # fmt: skip
 _AUTHOR_CLASS = re.compile("author(?!it|iz)|byline|autor(?!e[fs])|username|writer|contributor")
+# WordPress gives a whole post, its `hentry`, a class that names its author.
 _BESIDE_THE_NAME = re.compile(
-    "comment|bio|avatar|image|photo|label|description|testimonial|quote|review|role|job|"
-    "(?:^| )author-(?:[a-z]+-)?[a-z]+ .*(?:hentry|type-post)|hentry"
+    "comment|bio|avatar|image|photo|label|description|testimonial|quote|review|role|job|hentry"
 )
 _NAME_CLASS = re.compile(r"name|\bfn\b")
 
@@ -47,12 +48,17 @@ def _candidates(stated: Statements, byline: Byline, is_dated: bool) -> Iterator[
     if stated.is_catalogue:
         return
     # A page with no date is rarely signed, and then a name far from its headline is someone else's.
+    if is_dated and (element := byline.first_with("author")) is not None:
+        yield from _marked(element)
     far = byline.far(("a", "span", "p"), "author", "username") if is_dated else ()
     for element, names, is_in_head in chain(byline.near(), far):
         if _is_marked(element, names):
-            yield from _marked(element)
-        elif is_in_head and (text := element.text) and len(text) < 2 * MAX_BYLINE:
-            yield from _signed(element, text)
+            found = _marked(element)
+        elif is_in_head and (text := element.text) and not text.isspace() and len(text) < MAX_BYLINE:
+            found = _signed(element, text)
+        else:
+            continue
+        yield from (texts for texts in found if texts and byline.owns(element, is_in_head=is_in_head))
 
 
 def _is_marked(element: Element, names: str) -> bool:
@@ -68,16 +74,14 @@ def _marked(element: Element) -> Iterator[list[str]]:
     inside = list(islice(element.iterdescendants(), MAX_ELEMENTS))
     named = [node for node in inside if _NAME_CLASS.search(names_of(node))]
     linked = [node for node in inside if node.tag == "a" and _is_marked(node, names_of(node))]
-    for nodes in (
-        linked,
-        named[-1:] if len(named) == 2 and named[1] in named[0].iter() else named[:1],
-    ):
+    is_nested = len(named) > 1 and named[0] in named[1].iterancestors()
+    for nodes in (linked, named[1:2] if is_nested else named[:1]):
         yield [node.get("content") or short_text(node, MAX_BYLINE) or "" for node in nodes]
     if (text := element.get("content") or short_text(element, MAX_BYLINE)) is None:
         return
     # Each piece of text on its own: a name and the job under it are often only spans.
     pieces = filter(None, (cleaned(piece) for piece in element.itertext()))
-    for piece in [*islice(pieces, 3), text] if len(element) else [text]:
+    for piece in [*islice(pieces, MAX_PIECES), text] if len(element) else [text]:
         name = after_by(piece) or piece
         if " " not in name or is_capitalised(" ".join(names_in(name))):
             yield [name]
@@ -85,15 +89,15 @@ def _marked(element: Element) -> Iterator[list[str]]:
 
 def _signed(element: Element, text: str) -> Iterator[list[str]]:
     """Text such as "By Ada Lovelace", whose name may be in the next element."""
-    if text.isspace() or (name := after_by(cleaned(text))) is None:
+    if (name := after_by(cleaned(text))) is None:
         return
     holder = element if name or len(element) else element.getparent()
-    if holder is not None and (whole := short_text(holder, MAX_BYLINE)):
-        following = element[0] if len(element) else element.getnext()
-        if not name and following is not None and not (following.tail or "").strip(" \n\t|·•-"):
-            whole = next(filter(None, map(cleaned, following.itertext())), whole)
-        names = names_in(whole)
-        if (not name and following is not None and following.tag == "a") or is_capitalised(
-            " ".join(names)
-        ):
-            yield names
+    if holder is None or not (whole := short_text(holder, MAX_BYLINE)):
+        return
+    following = None if name else element[0] if len(element) else element.getnext()
+    if following is not None and not (following.tail or "").strip(" \n\t|·•-"):
+        whole = next(filter(None, map(cleaned, following.itertext())), whole)
+    names = names_in(whole)
+    is_link = following is not None and following.tag == "a"  # as a user's name in lower case is
+    if is_link or is_capitalised(" ".join(names)):
+        yield names

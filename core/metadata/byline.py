@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from clipdown.tree import Element
+from lxml import etree
+
+from clipdown.tree import Element, enclosing, short_text
 
 HEAD_ELEMENTS = 30  # after the headline, where bare text may be a byline
 ELEMENTS_AFTER = 60
@@ -16,6 +18,10 @@ ELEMENTS_BEFORE = 20
 FOOT_ELEMENTS = 30
 MAX_SEARCHED = 700  # elements, further from the headline
 MAX_FAR = 8  # of those, that say what they hold
+TEASER_DEPTH = 4  # levels between a teaser and its date
+TEASER_ELEMENTS = 25  # among which its heading is
+ROWS = 3
+ROW_LENGTH = 400  # characters; a longer row is a forum's post
 PARAGRAPH = 100  # characters
 STANDFIRSTS = 2  # paragraphs that may come before a byline
 
@@ -24,10 +30,12 @@ PROFILE = re.compile(r"/(?:authors?|autor(?:en)?|auteur|users?|members?|profile|
 _SKIPPED = frozenset(
     ("script", "style", "svg", "nav", "select", "template", "blockquote", "figure", "pre")
 )
+_WITH_PROPERTY = etree.XPath("descendant::*[@itemprop = $name][1]")
 _HEADINGS = ("h2", "h3", "h4")
+_REPLIES = re.compile(r"(?<!has-)(?<!with-)(?<!no-)comment(?!s-(?:open|closed|page))|reviews")
 _ELSEWHERE = re.compile(
-    r"(?<!has-)(?<!with-)(?<!no-)comment(?!s-(?:open|closed|page))|related|teaser|recommend|"
-    r"popular|testimonial|reviews|latest|recent|(?:^| )(?:sidebar|side|widget|card)(?: |$)"
+    rf"{_REPLIES.pattern}|related|teaser|recommend|popular|testimonial|latest|recent"
+    r"|(?:^| )(?:sidebar|side|widget|card)(?: |$)"
 )
 
 
@@ -56,7 +64,7 @@ class Byline:
             yield nearby
 
     def far(self, tags: tuple[str, ...], word: str, other: str) -> Iterator[Nearby]:
-        """After `near`: the page's own elements whose class has either word, and its `time`s."""
+        """After `near`: the elements whose class has either word, and any `time`."""
         if self._is_index:
             return
         marked = (
@@ -67,8 +75,24 @@ class Byline:
             or element.tag == "time"
         )
         for element in islice(marked, MAX_FAR):
-            if _is_own(element, self._above):
-                yield Nearby(element, names_of(element), False)
+            yield Nearby(element, names_of(element), False)
+
+    def first_with(self, property_name: str) -> Element | None:
+        """The first element with a microdata property."""
+        found = _WITH_PROPERTY(self._scope, name=property_name)
+        return found[0] if found and self.owns(found[0]) else None
+
+    def owns(self, element: Element, *, is_in_head: bool = False) -> bool:
+        """Whether an element is in the page's own content, and not in a comment or a teaser."""
+        for depth, node in enumerate((element, *element.iterancestors())):
+            if node in self._above or node.tag == "body":
+                break
+            if node.tag == "nav" or (depth <= TEASER_DEPTH and _is_teaser(node)):
+                return False
+            # A headline's own block may well be called a teaser or a card.
+            if _is_elsewhere(node, _REPLIES if is_in_head else _ELSEWHERE):
+                return False
+        return True
 
     def _search(self) -> Iterator[Nearby]:
         if self._headline is None:
@@ -133,7 +157,7 @@ def _foot(article: Element) -> Iterator[Element]:
             stack.pop()
             if not stack:
                 return
-        if node.tag not in _SKIPPED and not _is_elsewhere(node):
+        if node.tag not in _SKIPPED and not _is_elsewhere(node, _ELSEWHERE):
             yield node
             if node.tag not in ("ul", "ol", "table", "form"):
                 stack.append(node.iterchildren(reversed=True))
@@ -152,28 +176,27 @@ def _within(elements: Iterator[Element]) -> Iterator[Element]:
             stack.pop()
 
 
-def _is_own(element: Element, above_headline: list[Element]) -> bool:
-    """Whether an element far from the headline is part of the page's own content."""
-    shared = set(above_headline)
-    for node in (element, *element.iterancestors()):
-        if node in shared or node.tag == "body":
-            break
-        if node.tag == "nav" or _is_elsewhere(node):
-            return False
-    return True
-
-
-def _is_elsewhere(element: Element) -> bool:
-    if element.tag in ("article", "li"):
-        heading = next(element.iter(*_HEADINGS), None)
-        if heading is not None and _leads_away(heading):
-            return True
-    if (
-        element.tag in ("footer", "aside")
-        and next(element.iterancestors("article", "main"), None) is None
-    ):
+def _is_elsewhere(element: Element, names: re.Pattern[str]) -> bool:
+    if element.tag in ("footer", "aside") and enclosing(element, "article", "main") is None:
         return "entry" not in element.get("class", "")
-    return bool(_ELSEWHERE.search(f"{element.get('class', '')} {element.get('id', '')}".lower()))
+    return bool(names.search(f"{element.get('class', '')} {element.get('id', '')}".lower()))
+
+
+def _is_teaser(element: Element) -> bool:
+    """Whether an element is headed by a link to another page, or is a row in a list of links."""
+    if not len(element):
+        return False
+    heading = next((node for node in islice(element.iter(), TEASER_ELEMENTS) if node.tag in _HEADINGS), None)
+    if heading is not None:
+        return _leads_away(heading)
+    rows = [element, *islice(element.itersiblings(element.tag), ROWS - 1)]
+    return (
+        element.tag in ("li", "tr", "dd")
+        and len(rows) == ROWS
+        and len({tuple(child.tag for child in islice(row, TEASER_ELEMENTS)) for row in rows}) == 1
+        and len(element) > 1
+        and short_text(element, ROW_LENGTH) is not None
+    )
 
 
 def _leads_away(heading: Element) -> bool:

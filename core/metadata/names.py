@@ -20,7 +20,7 @@ _AFTER_THE_NAMES = re.compile(
 )
 _BETWEEN_NAMES = re.compile(r" ?[;,、] ?(?:and |& )?| (?:and|und|et|y|&) ", re.IGNORECASE)
 _NOT_A_NAME = re.compile(
-    r"www\.|@.*\.|[{}<>=?!:©]|\w\.\w+\.\w+\.\w|^[\W\d]*$"
+    r"www\.|@.*\.|[{}<>=?!:©]|\w\.\w+\.\w+\.\w|^[\W\d]*$|^\d+ |^[a-z]$|^(?:Mon|Tue|Wed|Thu|Fri|Sat)$"
     r"|\b(?:authors?|autor|auteur|datum|alles|posts?|articles?|artikel|beiträge|comments?|share|"
     r"follow|view|about|reviewed|edited|updated|published|posted|veröffentlicht|eingestellt|"
     r"login|log in|sign|profile|copyright|read more|min read)\b"

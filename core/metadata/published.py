@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import chain
+from typing import NamedTuple
 
 from clipdown.metadata.byline import Byline
 from clipdown.metadata.dates import MAY_HOLD_A_DATE, find_date, locate_date
@@ -11,15 +12,16 @@ from clipdown.metadata.visible import short_text
 from clipdown.tree import Element
 
 MAX_DATELINE = 120  # characters; a date in longer text is part of a sentence
+LONGEST_LABEL = 20
 
 _META = (
     "citation_publication_date", "citation_date", "article:published_time", "og:published_time",
     "og:article:published_time", "article:published", "datepublished", "publishdate",
     "publish-date", "publish_date", "published_time", "published-date", "publication_date",
     "pubdate", "og:pubdate", "parsely-pub-date", "sailthru.date", "dc.date.issued",
-    "dcterms.issued", "dcterms.created", "dc.date.created", "dc.date", "dcterms.date", "date",
-    "citation_online_date", "ms.date",
+    "dcterms.issued", "dcterms.created", "dc.date.created",
 )  # fmt: skip
+_VAGUE_META = ("dc.date", "dcterms.date", "date", "citation_online_date", "ms.date")
 _CHANGE_META = ("article:modified_time", "og:updated_time", "datemodified")
 _IN_URL = re.compile(r"[/_-]((?:19|20)\d\d([/-])\d\d?\2\d\d?)(?:[/_-]|$)")
 _DATE_CLASS = re.compile(
@@ -43,13 +45,18 @@ _AFTER = re.compile(
 )
 
 
+class _Candidate(NamedTuple):
+    text: str
+    is_change: bool
+
+
 def read_published(
     stated: Statements, byline: Byline, url: str | None, language: str | None
 ) -> str | None:
     """The day of publication; where a page gives only the day of its last change, that."""
     changes: list[str] = []
     for text, is_change in _candidates(stated, byline, url):
-        if text and (day := find_date(text, language)):
+        if day := find_date(text, language):
             if not is_change:
                 return day
             changes.append(day)
@@ -58,50 +65,55 @@ def read_published(
 
 def _candidates(
     stated: Statements, byline: Byline, url: str | None
-) -> Iterator[tuple[str | None, bool]]:
+) -> Iterator[_Candidate]:
     for texts in (
-        stated.values(stated.work, "datePublished", "dateCreated"),
         stated.meta(*_META),
-        stated.values(stated.page, "datePublished", "dateCreated"),
+        stated.values(stated.work + stated.page, "datePublished", "dateCreated"),
         (found[1] for found in _IN_URL.finditer((url or "").partition("?")[0])),
+        stated.meta(*_VAGUE_META),
     ):
-        yield from ((text, False) for text in texts)
+        yield from (_Candidate(text, False) for text in texts)
     if stated.is_catalogue:
         return
     far = byline.far(("time", "span", "p", "div"), "date", "time")
     for element, names, is_in_head in chain(byline.near(), far):
         if element.tag == "time" or (names and _DATE_CLASS.search(names)):
-            yield from _marked(element, names)
-        elif element.tag not in ("td", "h2", "h3") and (text := element.text):
-            yield from _dateline(text, needs_label=not is_in_head)
-        if text := element.tail:
-            yield from _dateline(text, needs_label=not is_in_head)
-    yield from ((text, True) for text in stated.values(stated.work, "dateModified"))
+            found = _marked(element, names)
+        else:
+            is_data = element.tag in ("td", "h2", "h3")  # a timetable's, or a changelog's
+            found = [] if is_data else _dateline(element.text, needs_label=not is_in_head)
+        found += _dateline(element.tail, needs_label=not is_in_head)
+        if found and byline.owns(element, is_in_head=is_in_head):
+            yield from found
+    yield from (_Candidate(text, True) for text in stated.values(stated.work, "dateModified"))
     if stated.is_article:
-        yield from ((text, True) for text in stated.meta(*_CHANGE_META))
+        yield from (_Candidate(text, True) for text in stated.meta(*_CHANGE_META))
 
 
-def _marked(element: Element, names: str) -> Iterator[tuple[str | None, bool]]:
+def _marked(element: Element, names: str) -> list[_Candidate]:
     """An element that says that it holds a date."""
     parent = element.getparent()
     assert parent is not None
     around = short_text(parent, MAX_DATELINE)
     if (around is None and parent.tag in ("p", "td", "li")) or _NOT_ITS_DATE.search(names):
-        return
+        return []
     text = short_text(element, MAX_DATELINE)
-    label = f"{names} {text} {(around or '').partition(text or ' ')[0][-20:]}"
+    before = (around or "").partition(text or " ")[0]
+    is_sentence = parent.tag == "p" and (around or "").endswith((".", "!", "。"))
+    if is_sentence and not (_LABEL.search(before) or _BEFORE.search(before)):
+        return []
+    label = f"{names} {text} {before[-LONGEST_LABEL:]}"
     is_change = bool(_CHANGED.search(label)) and "publi" not in label.lower()
-    yield element.get("datetime") or element.get("content"), is_change
-    yield text, is_change
-    yield element.get("title"), is_change
+    texts = (element.get("datetime") or element.get("content"), text, element.get("title"))
+    return [_Candidate(text[:MAX_DATELINE], is_change) for text in texts if text]
 
 
-def _dateline(text: str, *, needs_label: bool) -> list[tuple[str, bool]]:
+def _dateline(text: str | None, *, needs_label: bool) -> list[_Candidate]:
     """A date in bare text. Beside the headline it needs no word such as "Published"."""
-    if not MAY_HOLD_A_DATE.search(text) or len(text := cleaned(text)) > MAX_DATELINE:
+    if not (text and MAY_HOLD_A_DATE.search(text)) or len(text := cleaned(text)) > MAX_DATELINE:
         return []
     if (span := locate_date(text)) is None or not _AFTER.match(text, span[1]):
         return []
     before = text[: span[0]]
     is_dateline = _LABEL.search(before) or (not needs_label and _BEFORE.search(before))
-    return [(text, bool(_CHANGED.search(before)))] if is_dateline else []
+    return [_Candidate(text, bool(_CHANGED.search(before)))] if is_dateline else []

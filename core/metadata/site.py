@@ -1,7 +1,7 @@
 """What a site calls itself, and taking that name out of a title."""
 
 import re
-from itertools import chain
+from itertools import chain, islice
 
 from clipdown.metadata.statements import Statements
 
@@ -16,6 +16,7 @@ SEPARATOR = re.compile(
 )
 _BAR = re.compile(" [|｜] |｜")
 _WORD = re.compile(r"[^\W_\u3040-\u9fff]+|[\u3040-\u9fff]")
+_REGISTRY = re.compile(r"com?|org?|net?|ac|edu|go[vb]?|\d+")
 _HOST = re.compile(r"https?://(?:[^/@]*@)?(?:www\d?\.)?([^/:?#]+)", re.IGNORECASE)
 
 
@@ -30,26 +31,11 @@ def squeezed(text: str) -> str:
 
 class SiteNames:
     def __init__(self, stated: Statements, url: str | None) -> None:
-        self._stated = [
-            *stated.meta("og:site_name"),
-            *stated.values(stated.site, "name"),
-            *stated.values(stated.work + stated.page, "publisher"),
-            *stated.meta("application-name", "citation_journal_title"),
-        ][:MAX_NAMES]
-        # Some templates state every page's title as the name of the site.
-        titles = [
-            title for title in stated.meta("og:title") if title.count(" ") >= MAX_SUFFIX_WORDS - 1
-        ]
-        self._stated = [name for name in self._stated if name not in titles]
-        names = [SEPARATOR.split(name, 1)[0] for name in self._stated] + self._stated
-        if host := _HOST.match(url or ""):
-            labels = host[1].split(".")
-            names += [
-                host[1],
-                *[label for label in labels[:-1] if len(label) > 3 or len(labels) < 3][-1:],
-            ]
-        self._names = {squeezed(name) for name in set(names)} - {""}
         self._title = stated.title
+        self._stated = _stated_names(stated)
+        without_taglines = [SEPARATOR.split(name, 1)[0] for name in self._stated]
+        names = {*self._stated, *without_taglines, *_host_names(url)}
+        self._names = set(map(squeezed, names)) - {""}
 
     def is_just(self, text: str) -> bool:
         return squeezed(text) in self._names
@@ -82,7 +68,9 @@ class SiteNames:
     def guessed_off(self, title: str, stated_titles: list[str]) -> str:
         """A title that no heading bears out, less what can only be a section's or a site's name."""
         if len(segments := _BAR.split(title)) > 1:
-            return max(segments[:2], key=lambda segment: min(len(segment), 20))
+            first, second, *_ = segments  # "Local News | Ferry runs aground off the point"
+            is_section = len(second.split()) > max(MAX_SUFFIX_WORDS, 2 * len(first.split()))
+            return second if is_section or not first else first
         pieces = SEPARATOR.split(title)
         is_untouched = stated_titles == [self._title] == [title]
         if is_untouched and len(pieces) > 1 and _looks_like_a_name(pieces[-1]):
@@ -101,6 +89,27 @@ class SiteNames:
         is_beside = bool(headline) and squeezed(headline or "") in squeezed(self._title)
         names = chain(filter(self._is_in, ends), filter(_looks_like_a_name, ends * is_beside))
         return next(names, None)
+
+
+def _stated_names(stated: Statements) -> list[str]:
+    names = chain(
+        stated.meta("og:site_name"),
+        stated.values(stated.site, "name"),
+        stated.values(stated.work + stated.page, "publisher"),
+        stated.meta("application-name", "citation_journal_title"),
+    )
+    # Some templates state each page's title as the name of the site.
+    title = next(stated.meta("og:title"), "")
+    is_headline = len(title.split()) >= MAX_SUFFIX_WORDS
+    return [name for name in islice(names, MAX_NAMES) if not (is_headline and name.startswith(title))]
+
+
+def _host_names(url: str | None) -> list[str]:
+    """`news.example.co.uk` may call itself that, or `Example`."""
+    if not (host := _HOST.match(url or "")):
+        return []
+    labels = [label for label in host[1].split(".")[:-1] if not _REGISTRY.fullmatch(label)]
+    return [host[1], *labels[-1:]]
 
 
 def _looks_like_a_name(text: str) -> bool:

@@ -61,14 +61,12 @@ class Statements:
         self.is_catalogue = not self.is_article and (bool(self.product) or "product" in kind)
 
     def _note(self, meta: Element) -> None:
-        content = meta.get("content")
-        name = meta.get("name") or meta.get("http-equiv")
-        property_name = meta.get("property")
-        if not (name or property_name) and (name := meta.get("itemprop")) != "datePublished":
-            return
-        for key in {name, property_name} if content else ():
-            if key and content:
-                self._meta.setdefault(key.lower(), []).append(content)
+        if content := meta.get("content"):
+            names = {meta.get("name") or meta.get("http-equiv"), meta.get("property")}
+            if names == {None} and meta.get("itemprop") == "datePublished":
+                names = {"datePublished"}
+            for name in filter(None, names):
+                self._meta.setdefault(name.lower(), []).append(content)
 
     def has(self, name: str) -> bool:
         return name in self._meta

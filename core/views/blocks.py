@@ -43,7 +43,7 @@ class Leaf(NamedTuple):
 
     kind: Kind
     line: int
-    head: str = ""  # a code block's first line, or a table's header row
+    head: str = ""  # a code block's first line, a table's header row, an underlined heading
     mark: str = ""  # a code block's fence, a table's delimiter row, or a heading's hashes
 
 
@@ -57,6 +57,12 @@ class Line(NamedTuple):
     inherited: int  # how many of the containers earlier lines opened
     leaf: Leaf | None  # None on a blank line
     is_fence: bool = False
+
+    @property
+    def text_end(self) -> int:
+        """Where it ends, less any delimiter row or underline."""
+        is_head = self.leaf and self.leaf.head and self.leaf.line == self.start
+        return self.content + len(self.leaf.head) if self.leaf and is_head else self.end
 
     @property
     def context(self) -> tuple[int, ...]:
@@ -75,20 +81,24 @@ def scan(markdown: str, start: int = 0, context: tuple[int, ...] = ()) -> Iterat
             containers, leaf = line.containers, line.leaf
         else:
             leaf = None
-    while start < len(markdown):
-        line = _read_line(markdown, start, containers, leaf)
+    if start < len(markdown):
+        yield (line := _read_line(markdown, start, containers, leaf))
+        yield from lines_after(markdown, line)
+
+
+def lines_after(markdown: str, line: Line) -> Iterator[Line]:
+    while line.end < len(markdown):
+        is_closed = line.is_fence and line.leaf and line.leaf.line != line.start
+        line = _read_line(markdown, line.end, line.containers, None if is_closed else line.leaf)
         yield line
-        start, containers, leaf = line.end, line.containers, line.leaf
-        if line.is_fence and leaf and leaf.line != line.start:
-            leaf = None
 
 
-def line_end(markdown: str, offset: int) -> int:
+def _line_end(markdown: str, offset: int) -> int:
     return markdown.find("\n", offset) + 1 or len(markdown)
 
 
 def _read_line(text: str, start: int, before: tuple[Container, ...], leaf: Leaf | None) -> Line:
-    end = line_end(text, start)
+    end = _line_end(text, start)
     at, inherited = _continue(text, start, before) if before else (start, 0)
     containers = before[:inherited]
     is_inside = inherited == len(before)
@@ -116,7 +126,7 @@ def _read_line(text: str, start: int, before: tuple[Container, ...], leaf: Leaf 
     if in_paragraph and not is_inside:  # a lazy line, which omits its containers' markers
         return Line(start, at, end, before, len(before), leaf)
     if underlined := _underlined_leaf(text, start, at, end, containers):
-        return Line(start, at, line_end(text, end), containers, inherited, underlined)
+        return Line(start, at, _line_end(text, end), containers, inherited, underlined)
     leaf = leaf if in_paragraph else Leaf("paragraph", start)
     return Line(start, at, end, containers, inherited, leaf)
 
@@ -175,5 +185,5 @@ def _underlined_leaf(
     if delimiter := _DELIMITER_ROW.match(text, below):
         return Leaf("table", start, text[at:end].rstrip(), delimiter[0].rstrip())
     if underline := _UNDERLINE.match(text, below):
-        return Leaf("heading", start, mark="#" if underline[1] else "##")
+        return Leaf("heading", start, text[at:end].rstrip(), "#" if underline[1] else "##")
     return None

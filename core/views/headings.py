@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from clipdown.views.blocks import Line, line_end, scan
+from clipdown.views.blocks import Line, scan
 from clipdown.views.inline import plain_text
 from clipdown.views.slugs import slugs
 from clipdown.views.splitter import Position
@@ -41,7 +41,7 @@ def find_headings(markdown: str) -> list[Heading]:
             if opened[-1].level < level:
                 break
             opened.pop().stop = line.start
-        source = _without_hashes(markdown[line.content : line_end(markdown, line.content)])
+        source = _without_hashes(markdown[line.content : line.text_end])
         parent = opened[-1] if opened else None
         opened.append(Heading(line, level, source, plain_text(source), parent, len(markdown)))
         headings.append(opened[-1])

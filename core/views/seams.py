@@ -1,12 +1,14 @@
 """Where a line may be cut, and what keeps the Markdown on both sides of a cut valid."""
 
 import re
+from typing import NamedTuple
 
 from clipdown.views import inline
-from clipdown.views.blocks import CODE_INDENT, QUOTE, Container, Leaf, Line, line_end
-from clipdown.views.size import estimate_tokens
+from clipdown.views.blocks import CODE_INDENT, QUOTE, Container, Leaf, Line
+from clipdown.views.size import estimate_tokens, fitting_end
 
 LONGEST_SPAN = 4000  # characters; a link that begins before a cut is followed this far past it
+SHORTEST_REST = 4  # characters that go on after a cut; fewer might be only a row's last bar
 MAX_HEAD_SHARE = 0.6  # of a part; a larger header row is not repeated
 
 _CELL_EDGE = re.compile(r"\|(?<!\\\|)")
@@ -19,15 +21,30 @@ _BREAKS = (
 )
 
 
+class Seam(NamedTuple):
+    """A place where one part may end and the next begin."""
+
+    line: Line
+    offset: int  # the line's start, or inside it
+    cell: int = 0  # in a table's row, how many cells come before
+
+    def moved_to(self, markdown: str, line: Line, offset: int) -> "Seam":
+        """A later seam. Cells are counted on from here, so a huge row is read only once."""
+        if offset == line.start or not line.leaf or line.leaf.kind != "table":
+            return Seam(line, offset)
+        if line.start == self.line.start < self.offset:
+            return Seam(line, offset, self.cell + len(_CELL_EDGE.findall(markdown, self.offset, offset)))
+        return Seam(line, offset, len(_CELL_EDGE.findall(markdown, line.content + 1, offset)))
+
+
 def break_within(markdown: str, line: Line, start: int, limit: int) -> int | None:
     """The best offset up to `limit` at which to cut a line that is too long for one part."""
-    start = max(start, line.content)
-    end = line_end(markdown, start)
-    limit = min(limit, end - 2)
-    if limit <= start or line.is_fence or line.leaf is None:
+    start, end = max(start, line.content), line.text_end
+    limit = min(max(limit, start + 1), end - SHORTEST_REST)
+    if limit <= start or line.is_fence:
         return None
     text = markdown[start : min(end, limit + LONGEST_SPAN)]
-    if line.leaf.kind not in ("fence", "indented"):
+    if line.leaf and line.leaf.kind not in ("fence", "indented"):
         room = limit - start
         text = inline.SPAN.sub(lambda span: _masked(span, room), text)
     for pattern in _BREAKS:
@@ -45,8 +62,9 @@ def _masked(span: re.Match[str], room: int) -> str:
     return span[0] if is_too_long else "x" + "\0" * (len(span[0]) - 1)
 
 
-def closing(markdown: str, line: Line, offset: int) -> str:
-    """What ends a part that stops at `offset`, in or before `line`."""
+def closing(seam: Seam) -> str:
+    """What ends the part before a seam."""
+    line, offset, cell = seam
     leaf = line.leaf
     if leaf is None or offset == leaf.line:
         return ""
@@ -55,18 +73,20 @@ def closing(markdown: str, line: Line, offset: int) -> str:
         return ("\n" if offset > line.start else "") + f"{indent}{leaf.mark}\n"
     if leaf.kind != "table" or offset == line.start:
         return ""
-    cells = " |" * (_columns(leaf) - _cells_before(markdown, line, offset)) + "\n"
+    cells = " |" * (_columns(leaf) - cell) + "\n"
     return cells + (f"{indent}{leaf.mark}\n" if line.start == leaf.line else "")
 
 
-def reopening(markdown: str, line: Line, offset: int, max_tokens: int) -> str:
-    """What begins a part that starts at `offset`, in or before `line`."""
+def reopening(seam: Seam, max_tokens: int) -> str:
+    """What begins the part after a seam."""
+    line, offset, cell = seam
     is_within = offset > line.start
     leaf = line.leaf
     indent = _indent(line.containers)
     text = _reopened(line.containers if is_within else line.containers[: line.inherited])
     if leaf and line.start != leaf.line and leaf.kind in ("fence", "table"):
-        is_short = estimate_tokens(leaf.head + leaf.mark) <= max_tokens * MAX_HEAD_SHARE
+        room = int(max_tokens * MAX_HEAD_SHARE) - estimate_tokens(leaf.mark)
+        is_short = fitting_end(leaf.head, 0, len(leaf.head), room) == len(leaf.head)
         if leaf.kind == "fence":
             text += f"{indent}{leaf.head if is_short else leaf.mark}\n"
         elif is_short:
@@ -76,7 +96,7 @@ def reopening(markdown: str, line: Line, offset: int, max_tokens: int) -> str:
     if not (is_within and leaf):
         return text
     if leaf.kind == "table":
-        return f"{text}{indent}|{' |' * _cells_before(markdown, line, offset)} "
+        return f"{text}{indent}|{' |' * cell} "
     return text + indent + (" " * CODE_INDENT if leaf.kind == "indented" else "")
 
 
@@ -97,8 +117,3 @@ def _reopened(containers: tuple[Container, ...]) -> str:
 
 def _columns(table: Leaf) -> int:
     return table.mark.strip().strip("|").count("|") + 1
-
-
-def _cells_before(markdown: str, row: Line, offset: int) -> int:
-    edges = len(_CELL_EDGE.findall(markdown, row.content, offset))
-    return edges - markdown.startswith("|", row.content)

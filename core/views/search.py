@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from clipdown.errors import EmptyError
-from clipdown.views.blocks import scan
+from clipdown.views.blocks import lines_after
 from clipdown.views.chunks import stretches
 from clipdown.views.headings import Heading
 from clipdown.views.ranking import Candidate, scores
@@ -27,9 +27,7 @@ def best_passages(
     passages: list[Passage] = []
     for heading, first, last in stretches(headings, start, stop):
         if heading:
-            lines = scan(markdown, first.offset, first.context)
-            next(lines)
-            below = next((line for line in lines if line.leaf), None)
+            below = next((line for line in lines_after(markdown, heading.line) if line.leaf), None)
             first = Position(below.start, below.context) if below else Position(last)
         texts = split(markdown, first, last, size) if first.offset < last else [""]
         for text in texts:

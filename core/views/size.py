@@ -22,7 +22,10 @@ _CHARACTERS_PER_TOKEN = 6  # more than most text has, so one window is usually e
 _IDEOGRAPHS = re.compile(f"[{IDEOGRAPHS}]+")
 _UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]+")
 _WIDE_SEPARATORS = re.compile("[\u3000-\u3004\u3008-\u3020\u30fb\uff01-\uff0f\uff1a-\uff20]")
-_FENCED = re.compile(r"```(?<!````)(`*+)[^`\n]*+\n(?:[^`]++|(?!```\1)`++)*+`*+")
+_FENCED = re.compile(
+    r"```(?<!````)(`*+)[^`\n]*+\n(?:[^`]++|(?!```\1)`++)*+`*+"
+    r"|~~~(?<![^\s>]~~~)(~*+)[^\n~]*+\n(?:[^~]++|(?!~~~\2)~++)*+~*+"
+)
 _AUTOLINK = re.compile(r"<(?<!\\<)(?:https?|mailto):[^\s<>]++>")
 
 # In UTF-8 the first byte tells letters from symbols well enough: E2 begins dashes, bullets and
@@ -39,7 +42,8 @@ _WORD_SHAPE = bytes(ord(" " if byte in _SPACES else "a") for byte in range(256))
 def measured(document: Document) -> Document:
     """The Document with its counts taken from its Markdown."""
     markdown = document.markdown
-    prose = inline.CODE.sub("", _FENCED.sub("", markdown)) if "`" in markdown else markdown
+    prose = _FENCED.sub("", markdown) if "```" in markdown or "~~~" in markdown else markdown
+    prose = inline.CODE.sub("", prose)
     images = len(inline.IMAGE.findall(prose))
     targets = prose.count("](") - prose.count("\\](")
     return replace(
@@ -78,7 +82,7 @@ def fitting_end(text: str, start: int, stop: int, tokens: int) -> int:
     """The last offset up to `stop` that is within `tokens` of `start`."""
     from clipdown.views.token_costs import UNITS
 
-    room, end = tokens * UNITS, start
+    room, end = max(tokens, 0) * UNITS, start
     for costs in _costs(text, start, stop, min(_WINDOW, max(tokens, 1) * _CHARACTERS_PER_TOKEN)):
         totals = costs.cumsum()
         if totals[-1] > room:

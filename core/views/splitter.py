@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from clipdown.views.blocks import QUOTE, Line, scan
-from clipdown.views.seams import break_within, closing, reopening
+from clipdown.views.blocks import QUOTE, Line, lines_after, scan
+from clipdown.views.seams import SHORTEST_REST, Seam, break_within, closing, reopening
 from clipdown.views.size import estimate_tokens, fitting_end
 
 # The harm of a cut before a line. Each container around the cut adds NESTED.
@@ -31,62 +31,69 @@ class _Cut(NamedTuple):
 
 def split(markdown: str, start: Position, stop: int, max_tokens: int) -> Iterator[str]:
     """The text from `start` to `stop` in parts. They add up to it, but for their seams."""
-    position: Position | None = start
-    while position:
-        text, position = next_part(markdown, position, stop, max_tokens)
+    seam = _seam_at(markdown, start)
+    while seam:
+        text, seam = _part(markdown, seam, stop, max_tokens)
         yield text
 
 
 def next_part(markdown: str, start: Position, stop: int, max_tokens: int | None) -> Part:
     """The longest part from `start`. It is over `max_tokens` only if no valid part is within it."""
-    offset = start.offset
-    lines = scan(markdown, markdown.rfind("\n", 0, offset) + 1, start.context)
-    if (first := next(lines, None)) is None:
+    if (seam := _seam_at(markdown, start)) is None:
         return Part("", None)
     if max_tokens is None:
-        return Part(reopening(markdown, first, offset, stop) + markdown[offset:stop], None)
-    prefix = reopening(markdown, first, offset, max_tokens)
+        return Part(reopening(seam, stop) + markdown[seam.offset : stop], None)
+    text, end = _part(markdown, seam, stop, max_tokens)
+    return Part(text, Position(end.offset, end.line.context) if end else None)
+
+
+def _seam_at(markdown: str, position: Position) -> Seam | None:
+    offset, context = position
+    line = next(scan(markdown, markdown.rfind("\n", 0, offset) + 1, context), None)
+    return Seam(line, line.start).moved_to(markdown, line, offset) if line else None
+
+
+def _part(markdown: str, start: Seam, stop: int, max_tokens: int) -> tuple[str, Seam | None]:
+    prefix = reopening(start, max_tokens)
     room = max_tokens - estimate_tokens(prefix)
     if room < max_tokens * MIN_TEXT_SHARE:
         room, max_tokens = estimate_tokens(prefix), 2 * estimate_tokens(prefix)
-    limit = fitting_end(markdown, offset, stop, room)
+    limit = fitting_end(markdown, start.offset, stop, room)
     if limit == stop:
-        rest = prefix + markdown[offset:stop]
+        rest = prefix + markdown[start.offset : stop]
         if not prefix or estimate_tokens(rest) <= max_tokens:
-            return Part(rest, None)
+            return rest, None
         limit -= 1
 
     # One more part's worth of lines tells which of the blocks ahead would fit in a part.
-    horizon = fitting_end(markdown, limit, stop, max_tokens)
-    cuts, seen = _cuts(first, lines, horizon, stop)
-    while True:
-        cut = _best_cut(markdown, cuts, seen, offset, limit, stop, max_tokens)
-        if cut is None:
-            return Part(prefix + markdown[offset:stop], None)
-        text = prefix + markdown[offset : cut.offset] + closing(markdown, cut.line, cut.offset)
+    cuts, lines = _cuts(markdown, start, fitting_end(markdown, limit, stop, max_tokens), stop)
+    while cut := _best_cut(markdown, cuts, lines, start.offset, limit, stop, max_tokens):
+        end = start.moved_to(markdown, cut.line, cut.offset)
+        text = prefix + markdown[start.offset : end.offset] + closing(end)
         excess = estimate_tokens(text) - max_tokens
         room -= excess
-        if excess <= 0 or cut.offset > limit or room < max_tokens * MIN_TEXT_SHARE:
-            return Part(text, Position(cut.offset, cut.line.context))
-        limit = min(cut.offset - 1, fitting_end(markdown, offset, stop, room))
+        if excess <= 0 or end.offset > limit or room <= 0:
+            return text, end
+        limit = min(end.offset - 1, fitting_end(markdown, start.offset, stop, room))
+    return prefix + markdown[start.offset : stop], None
 
 
-def _cuts(
-    first: Line, rest: Iterator[Line], horizon: int, stop: int
-) -> tuple[list[_Cut], list[Line]]:
+def _cuts(markdown: str, start: Seam, horizon: int, stop: int) -> tuple[list[_Cut], list[Line]]:
     """The cuts between lines, up to the first one past `horizon`, and the lines before that."""
     cuts: list[_Cut] = []
-    seen = [first]
-    previous = first  # the last line that is not blank
-    for line in rest:
+    previous = start.line  # the last line that is not blank
+    lines = [previous]
+    if previous.text_end - SHORTEST_REST > max(horizon, previous.content) and not previous.is_fence:
+        return cuts, lines
+    for line in lines_after(markdown, previous):
         if line.start >= stop or (cuts and cuts[-1].offset > horizon):
             break
         if (harm := _harm(previous, line)) is not None:
             cuts.append(_Cut(line.start, harm, line))
-        seen.append(line)
+        lines.append(line)
         if line.leaf or line.inherited < len(line.containers):
             previous = line
-    return cuts, seen
+    return cuts, lines
 
 
 def _harm(previous: Line, line: Line) -> int | None:
@@ -129,7 +136,12 @@ def _best_cut(
         is_half_full = best.offset - start >= (limit - start) / 2
         if is_half_full or fitting_end(markdown, best.offset, block_end, max_tokens) == block_end:
             return best
-    line = next(line for line in reversed(lines) if line.start <= limit)
-    if offset := break_within(markdown, line, start, limit):
-        return _Cut(offset, WITHIN_A_BLOCK, line)
-    return best or next((cut for cut in beyond), None)
+    # No cut between lines will do, so one is cut: the line at the limit, or the one before it.
+    last_lines = [line for line in lines if line.start <= limit][:-3:-1]
+    breaks = [
+        _Cut(offset, WITHIN_A_BLOCK, line)
+        for line in last_lines[: 1 if best else 2]
+        if (offset := break_within(markdown, line, start, limit))
+    ]
+    fitting = (cut for cut in breaks if cut.offset <= limit)
+    return next(fitting, best) or next(iter(breaks + beyond), None)
