@@ -57,7 +57,9 @@ class PageCache:
         kept = None
         if authority is not None:
             # Looked up even with `fresh`, which a caller may well repeat with every part.
-            if cursor and (named := await self._get(_key(authority, url, options, cursor.fingerprint))):
+            if cursor and (
+                named := await self._get(_key(authority, url, options, cursor.fingerprint))
+            ):
                 return named.page
             kept = None if options.fresh else await self._get(_key(authority, url, options))
         entry = await _current(kept, url, fragment, options, reader)

@@ -22,7 +22,10 @@ def read_metadata(root: Element, url: str | None) -> Metadata:
     url = url or next(stated.meta("og:url"), None)
     site = SiteNames(stated, url)
     title, heading = read_headline(root, stated, site) or (None, None)
-    byline = Byline(root, heading if heading is not None else next(root.iter("h1"), None))
+    byline = Byline(
+        root,
+        heading if heading is not None else next(chain(root.iter("h1"), root.iter("h2")), None),
+    )
     language = _language(root, stated)
     descriptions = chain(
         stated.meta("description", "og:description", "twitter:description", "dc.description"),

@@ -24,6 +24,7 @@ _AUTHOR_CLASS = re.compile("author(?!it|iz)|byline|autor(?!e[fs])|username|write
 _BESIDE_THE_NAME = re.compile(
     "comment|bio|avatar|image|photo|label|description|testimonial|quote|review|role|job|hentry"
 )
+_FAR_CLASS = re.compile("author|username")
 _NAME_CLASS = re.compile(r"name|\bfn\b")
 
 
@@ -41,7 +42,7 @@ def read_author(stated: Statements, byline: Byline, site: SiteNames, is_dated: b
 
 def _candidates(stated: Statements, byline: Byline, is_dated: bool) -> Iterator[Iterable[str]]:
     yield stated.values(stated.work, "author")
-    yield from map(stated.meta, filter(stated.has, _META))
+    yield from map(stated.meta, _META)
     if "Written by" in stated.meta("twitter:label1"):
         yield stated.meta("twitter:data1")
     yield stated.values(stated.page, "author")
@@ -50,15 +51,19 @@ def _candidates(stated: Statements, byline: Byline, is_dated: bool) -> Iterator[
     # A page with no date is rarely signed, and then a name far from its headline is someone else's.
     if is_dated and (element := byline.first_with("author")) is not None:
         yield from _marked(element)
-    far = byline.far(("a", "span", "p"), "author", "username") if is_dated else ()
+    far = byline.far(("a", "span", "p"), _FAR_CLASS) if is_dated else ()
     for element, names, is_in_head in chain(byline.near(), far):
         if _is_marked(element, names):
             found = _marked(element)
-        elif is_in_head and (text := element.text) and not text.isspace() and len(text) < MAX_BYLINE:
+        elif (
+            is_in_head and (text := element.text) and not text.isspace() and len(text) < MAX_BYLINE
+        ):
             found = _signed(element, text)
         else:
             continue
-        yield from (texts for texts in found if texts and byline.owns(element, is_in_head=is_in_head))
+        yield from (
+            texts for texts in found if texts and byline.owns(element, is_in_head=is_in_head)
+        )
 
 
 def _is_marked(element: Element, names: str) -> bool:

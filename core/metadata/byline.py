@@ -63,22 +63,21 @@ class Byline:
             self._seen.append(nearby)
             yield nearby
 
-    def far(self, tags: tuple[str, ...], word: str, other: str) -> Iterator[Nearby]:
-        """After `near`: the elements whose class has either word, and any `time`."""
+    def far(self, tags: tuple[str, ...], words: re.Pattern[str]) -> Iterator[Nearby]:
+        """After `near`: the elements whose class has one of the words, and any `time`."""
         if self._is_index:
             return
+        elements = islice(self._scope.iter(*tags), MAX_SEARCHED)
         marked = (
-            element
-            for element in islice(self._scope.iter(*tags), MAX_SEARCHED)
-            if word in (names := element.get("class", ""))
-            or other in names
-            or element.tag == "time"
+            node for node in elements if words.search(node.get("class", "")) or node.tag == "time"
         )
         for element in islice(marked, MAX_FAR):
             yield Nearby(element, names_of(element), False)
 
     def first_with(self, property_name: str) -> Element | None:
-        """The first element with a microdata property."""
+        """The first element with a microdata property, if the headline is part of an item."""
+        if all(node.get("itemscope") is None for node in self._above):
+            return None
         found = _WITH_PROPERTY(self._scope, name=property_name)
         return found[0] if found and self.owns(found[0]) else None
 
@@ -98,9 +97,8 @@ class Byline:
         if self._headline is None:
             return
         after, paragraphs, self._is_index = _after(self._headline, self._above)
-        head = min([HEAD_ELEMENTS, *map(after.index, paragraphs[STANDFIRSTS:])])
         for count, element in enumerate(after):
-            yield Nearby(element, names_of(element), count < head)
+            yield Nearby(element, names_of(element), count < HEAD_ELEMENTS)
         for element in islice(_before(self._headline), ELEMENTS_BEFORE):
             yield Nearby(element, names_of(element), True)
         if after and not self._is_index:
@@ -186,7 +184,9 @@ def _is_teaser(element: Element) -> bool:
     """Whether an element is headed by a link to another page, or is a row in a list of links."""
     if not len(element):
         return False
-    heading = next((node for node in islice(element.iter(), TEASER_ELEMENTS) if node.tag in _HEADINGS), None)
+    heading = next(
+        (node for node in islice(element.iter(), TEASER_ELEMENTS) if node.tag in _HEADINGS), None
+    )
     if heading is not None:
         return _leads_away(heading)
     rows = [element, *islice(element.itersiblings(element.tag), ROWS - 1)]

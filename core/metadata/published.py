@@ -14,19 +14,24 @@ from clipdown.tree import Element
 MAX_DATELINE = 120  # characters; a date in longer text is part of a sentence
 LONGEST_LABEL = 20
 
-_META = (
-    "citation_publication_date", "citation_date", "article:published_time", "og:published_time",
-    "og:article:published_time", "article:published", "datepublished", "publishdate",
-    "publish-date", "publish_date", "published_time", "published-date", "publication_date",
-    "pubdate", "og:pubdate", "parsely-pub-date", "sailthru.date", "dc.date.issued",
-    "dcterms.issued", "dcterms.created", "dc.date.created",
-)  # fmt: skip
-_VAGUE_META = ("dc.date", "dcterms.date", "date", "citation_online_date", "ms.date")
+_META = ("citation_publication_date", "citation_date", "article:published_time")
+_PUBLISHED_META = re.compile(
+    r"pub(?:lish(?:ed)?|lication)?[-_.]?(?:date|time|at)|(?:date|article)[-_.:]?pub|issued|created"
+)
+_VAGUE_META = (
+    "dc.date",
+    "dcterms.date",
+    "date",
+    "citation_online_date",
+    "sailthru.date",
+    "ms.date",
+)
 _CHANGE_META = ("article:modified_time", "og:updated_time", "datemodified")
 _IN_URL = re.compile(r"[/_-]((?:19|20)\d\d([/-])\d\d?\2\d\d?)(?:[/_-]|$)")
 _DATE_CLASS = re.compile(
-    "(?<!vali)(?<!candi)date|time(?!line)|publish|posted|byline|datum|created|submitted"
+    "(?<!vali)(?<!candi)date|time(?!line)|publish|posted|byline|datum|created|submitted|author"
 )
+_FAR_CLASS = re.compile("date|time|author")
 _NOT_ITS_DATE = re.compile("event|start|end-?date|expir|deadline|deliver|join|regist|current|today")
 _CHANGED = re.compile(r"updat|modif|edited|reviewed|aktualis|geändert|à jour|actualiz", re.I)
 # What may stand beside a date in a dateline, as opposed to a sentence or a label of something else.
@@ -63,19 +68,18 @@ def read_published(
     return next(iter(changes), None)
 
 
-def _candidates(
-    stated: Statements, byline: Byline, url: str | None
-) -> Iterator[_Candidate]:
+def _candidates(stated: Statements, byline: Byline, url: str | None) -> Iterator[_Candidate]:
     for texts in (
+        # The address has the author's own day, where the tags often have Greenwich's.
+        (found[1] for found in _IN_URL.finditer((url or "").partition("?")[0])),
         stated.meta(*_META),
         stated.values(stated.work + stated.page, "datePublished", "dateCreated"),
-        (found[1] for found in _IN_URL.finditer((url or "").partition("?")[0])),
-        stated.meta(*_VAGUE_META),
+        stated.meta(*stated.meta_names(_PUBLISHED_META), *_VAGUE_META),
     ):
         yield from (_Candidate(text, False) for text in texts)
     if stated.is_catalogue:
         return
-    far = byline.far(("time", "span", "p", "div"), "date", "time")
+    far = byline.far(("time", "span", "p", "div"), _FAR_CLASS)
     for element, names, is_in_head in chain(byline.near(), far):
         if element.tag == "time" or (names and _DATE_CLASS.search(names)):
             found = _marked(element, names)

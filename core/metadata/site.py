@@ -101,7 +101,9 @@ def _stated_names(stated: Statements) -> list[str]:
     # Some templates state each page's title as the name of the site.
     title = next(stated.meta("og:title"), "")
     is_headline = len(title.split()) >= MAX_SUFFIX_WORDS
-    return [name for name in islice(names, MAX_NAMES) if not (is_headline and name.startswith(title))]
+    return [
+        name for name in islice(names, MAX_NAMES) if not (is_headline and name.startswith(title))
+    ]
 
 
 def _host_names(url: str | None) -> list[str]:

@@ -25,7 +25,9 @@ def cleaned(text: str) -> str:
 
 def _decoded(text: str) -> str:
     """Templates often escape a value once too often, and JSON-LD is not HTML at all."""
-    return cleaned(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text[:MAX_LENGTH]))
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text[:MAX_LENGTH])
+    return cleaned(text)
 
 
 class Statements:
@@ -61,15 +63,20 @@ class Statements:
         self.is_catalogue = not self.is_article and (bool(self.product) or "product" in kind)
 
     def _note(self, meta: Element) -> None:
-        if content := meta.get("content"):
-            names = {meta.get("name") or meta.get("http-equiv"), meta.get("property")}
-            if names == {None} and meta.get("itemprop") == "datePublished":
-                names = {"datePublished"}
-            for name in filter(None, names):
-                self._meta.setdefault(name.lower(), []).append(content)
+        attributes = dict(meta.items())
+        if not (content := attributes.get("content")):
+            return
+        name = attributes.get("name") or attributes.get("http-equiv")
+        property_name = attributes.get("property")
+        if not (name or property_name) and attributes.get("itemprop") == "datePublished":
+            name = "datePublished"
+        if name:
+            self._meta.setdefault(name.lower(), []).append(content)
+        if property_name and property_name != name:
+            self._meta.setdefault(property_name.lower(), []).append(content)
 
-    def has(self, name: str) -> bool:
-        return name in self._meta
+    def meta_names(self, pattern: re.Pattern[str]) -> Iterator[str]:
+        return filter(pattern.search, self._meta)
 
     def meta(self, *names: str) -> Iterator[str]:
         """The values of the meta tags with these names, in the order of the names."""

@@ -33,7 +33,9 @@ class Seam(NamedTuple):
         if offset == line.start or not line.leaf or line.leaf.kind != "table":
             return Seam(line, offset)
         if line.start == self.line.start < self.offset:
-            return Seam(line, offset, self.cell + len(_CELL_EDGE.findall(markdown, self.offset, offset)))
+            return Seam(
+                line, offset, self.cell + len(_CELL_EDGE.findall(markdown, self.offset, offset))
+            )
         return Seam(line, offset, len(_CELL_EDGE.findall(markdown, line.content + 1, offset)))
 
 

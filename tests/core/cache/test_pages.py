@@ -24,7 +24,9 @@ FRESH = {"Cache-Control": "max-age=600"}
 
 
 def edition(number):
-    text = f"<p>In edition{number} the <a href=/f>ferry</a> came in late and nobody was waiting.</p>"
+    text = (
+        f"<p>In edition{number} the <a href=/f>ferry</a> came in late and nobody was waiting.</p>"
+    )
     sections = "".join(f"<h2 id=part{n}>Part {n}</h2>{text * 5}" for n in range(4))
     return f"<title>News</title><article><h1 id=top>News</h1>{sections}</article>"
 
@@ -69,8 +71,12 @@ async def test_every_view_works_on_one_copy(server, keeping, headers):
     assert len(fetches(server)) == 1
 
 
-@pytest.mark.parametrize(("fragment", "options"), [("", {}), ("", {"max_tokens": 80}), ("#top", {})])
-async def test_a_plain_read_of_a_page_with_no_lifetime_is_never_stale(server, keeping, fragment, options):
+@pytest.mark.parametrize(
+    ("fragment", "options"), [("", {}), ("", {"max_tokens": 80}), ("#top", {})]
+)
+async def test_a_plain_read_of_a_page_with_no_lifetime_is_never_stale(
+    server, keeping, fragment, options
+):
     url = changing(server) + fragment
     await keeping.read(url, **options)
     assert "edition2" in (await keeping.read(url, **options)).markdown
@@ -102,12 +108,18 @@ async def test_fresh_fetches_unconditionally_and_replaces_the_copy(server, keepi
 @pytest.mark.parametrize(
     ("name", "condition"), [("ETag", "If-None-Match"), ("Last-Modified", "If-Modified-Since")]
 )
-async def test_a_validator_saves_the_body_and_a_304_can_give_a_lifetime(server, keeping, name, condition):
+async def test_a_validator_saves_the_body_and_a_304_can_give_a_lifetime(
+    server, keeping, name, condition
+):
     value = "Sat, 01 Jan 2022 00:00:00 GMT"
 
     def answer(request):
         is_current = request.headers.get(condition) == value
-        return Reply(status=304, headers=FRESH) if is_current else Reply(edition(1), headers={name: value})
+        return (
+            Reply(status=304, headers=FRESH)
+            if is_current
+            else Reply(edition(1), headers={name: value})
+        )
 
     url = server.add("/news", answer)
     documents = [await keeping.read(url) for _ in range(3)]
@@ -140,7 +152,9 @@ async def test_a_cursor_outlasts_a_newer_read_and_needs_no_other_option(server, 
     assert "edition1 the ferry" in second.markdown
 
 
-async def test_a_cursor_without_its_copy_goes_on_only_if_the_page_is_the_same(server, reader, keeping):
+async def test_a_cursor_without_its_copy_goes_on_only_if_the_page_is_the_same(
+    server, reader, keeping
+):
     same, changed = server.add("/same", edition(1)), changing(server)
     cursor = (await reader.read(same, max_tokens=80)).next_cursor
     assert "edition1" in (await keeping.read(same, cursor=cursor)).markdown

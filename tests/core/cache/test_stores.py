@@ -64,7 +64,9 @@ def test_an_idle_file_is_not_served_and_then_removed(home):
     assert [path.name for path in (home / "cache/pages").iterdir()] == ["b"]
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[:-1], lambda data: data[:40], lambda _: b"", lambda _: b"0 []\n"])
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-1], lambda data: data[:40], lambda _: b"", lambda _: b"0 []\n"]
+)
 def test_a_damaged_file_is_a_miss(damage):
     assert Entry.from_bytes(damage(kept().to_bytes())) is None
 

@@ -24,7 +24,9 @@ LONG = f"Then {SENTENCE * 5}as usual."
 
 
 def heading(text, size):
-    style = ParagraphStyle("h", fontName="Helvetica-Bold", fontSize=size, leading=size * 1.2, spaceAfter=8)
+    style = ParagraphStyle(
+        "h", fontName="Helvetica-Bold", fontSize=size, leading=size * 1.2, spaceAfter=8
+    )
     return Paragraph(text, style)
 
 
@@ -77,7 +79,9 @@ def test_a_report_keeps_its_structure():
         Paragraph("Wait", item, bulletText="1."),
         Paragraph("Look", item, bulletText="2."),
         Table([["Port", "Range in metres"], ["Hull", "6.4"], ["Den Helder", "a | b"]]),
-        Preformatted("def f(x):\n    return x\n\nf(1)", ParagraphStyle("c", BODY, fontName="Courier")),
+        Preformatted(
+            "def f(x):\n    return x\n\nf(1)", ParagraphStyle("c", BODY, fontName="Courier")
+        ),
     ]
     markdown, metadata = pdf_to_markdown(flowed(story, title="report.docx", author="Ada\x07 Lee"))
     assert markdown == (
@@ -97,7 +101,10 @@ def test_a_stated_title_is_the_first_heading_once(shown):
 
 def test_paragraphs_told_only_by_their_indents():
     style = ParagraphStyle("book", fontSize=10, leading=12, firstLineIndent=15, alignment=4)
-    assert markdown_of(flowed([Paragraph(LONG, style) for _ in range(3)])) == "\n\n".join([LONG] * 3) + "\n"
+    assert (
+        markdown_of(flowed([Paragraph(LONG, style) for _ in range(3)]))
+        == "\n\n".join([LONG] * 3) + "\n"
+    )
 
 
 def test_running_lines_go_and_a_paragraph_runs_on_past_them():
@@ -219,7 +226,9 @@ def test_threads_take_turns_in_pdfium(monkeypatch):
 
 
 async def test_at_a_url_and_in_a_file(server, reader, tmp_path):
-    data = flowed([heading("Tides", 22), Paragraph(LONG, BODY), heading("End", 14), Paragraph("Done.", BODY)])
+    data = flowed(
+        [heading("Tides", 22), Paragraph(LONG, BODY), heading("End", 14), Paragraph("Done.", BODY)]
+    )
     url = server.add("/report", Reply(data, type="application/pdf"))
     assert (await reader.read(url, section="End")).markdown == "## End\n\nDone.\n"
     (tmp_path / "report.pdf").write_bytes(data)

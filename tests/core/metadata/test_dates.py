@@ -31,6 +31,8 @@ def test_the_language_settles_only_what_is_ambiguous(text, language, day):
     assert find_date(text, language) == day
 
 
-@pytest.mark.parametrize("text", ["2024", "March 2024", "2024-02-30", "1970-01-01", "10.11.12.13", "5 ships 2024"])
+@pytest.mark.parametrize(
+    "text", ["2024", "March 2024", "2024-02-30", "1970-01-01", "10.11.12.13", "5 ships 2024"]
+)
 def test_what_is_not_a_day(text):
     assert find_date(text) is None

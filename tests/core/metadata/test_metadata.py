@@ -41,7 +41,12 @@ def test_everything_from_json_ld():
         },
     )
     assert read(html) == Metadata(
-        "Tides & moons", "Ada Lee; Bo Chen", "2024-03-05", "Harbour News", "en-GB", "Why the sea moves."
+        "Tides & moons",
+        "Ada Lee; Bo Chen",
+        "2024-03-05",
+        "Harbour News",
+        "en-GB",
+        "Why the sea moves.",
     )
 
 
@@ -56,7 +61,9 @@ def test_everything_from_meta_tags():
         "description": "Why.",
     }
     html = "".join(meta(*field) for field in fields.items())
-    assert read(html) == Metadata("Tides", "Ada Lee", "2024-03-05", "The Bugle", "zh-Hant-TW", "Why.")
+    assert read(html) == Metadata(
+        "Tides", "Ada Lee", "2024-03-05", "The Bugle", "zh-Hant-TW", "Why."
+    )
 
 
 def test_a_page_that_states_nothing():
@@ -72,16 +79,31 @@ def test_a_page_that_states_nothing():
         ("<title>Why the sea moves — The Bugle</title>", "Why the sea moves"),
         ("<title>Tides - a short history</title>", "Tides - a short history"),
         ("<title>Tides - Part 2</title>", "Tides - Part 2"),
-        ("<title>Tides - A History - The Bugle</title><h1>Tides - A History</h1>", "Tides - A History"),
+        (
+            "<title>Tides - A History - The Bugle</title><h1>Tides - A History</h1>",
+            "Tides - A History",
+        ),
         ("<title>潮汐的原因_海港新闻</title><h1>潮汐的原因</h1>", "潮汐的原因"),
-        ("<title>Tides, explained (2024 guide)</title><h1>Why the sea moves</h1>", "Why the sea moves"),
+        (
+            "<title>Tides, explained (2024 guide)</title><h1>Why the sea moves</h1>",
+            "Why the sea moves",
+        ),
         ("<title>Tides · The Bugle</title><h1><a href=/>The Bugle</a></h1><h2>Tides</h2>", "Tides"),
-        ("<title>Tides</title><div class=logo><h1>Bugle</h1></div><nav><h1>Menu</h1></nav>", "Tides"),
+        (
+            "<title>Tides</title><div class=logo><h1>Bugle</h1></div><nav><h1>Menu</h1></nav>",
+            "Tides",
+        ),
         ("<title>Spring tides</title><h1>Subscribe</h1><h1>Spring tides</h1>", "Spring tides"),
         ("<title>Harbour News</title><h1>Tides</h1>", "Tides"),
         ("<title>Harbour News</title>", "Harbour News"),
-        ("<h1>Why<br>the s<b>ea</b><a href=#a>¶</a><button>Copy</button><i hidden>x</i></h1>", "Why the sea"),
-        ("<title>Why the sea moves</title><h1><span>Science</span>Why the sea moves</h1>", "Why the sea moves"),
+        (
+            "<h1>Why<br>the s<b>ea</b><a href=#a>¶</a><button>Copy</button><i hidden>x</i></h1>",
+            "Why the sea",
+        ),
+        (
+            "<title>Why the sea moves</title><h1><span>Science</span>Why the sea moves</h1>",
+            "Why the sea moves",
+        ),
         ("<body><svg><title>Icon</title></svg>", None),
     ],
 )
@@ -109,19 +131,33 @@ def test_site(html, site):
         (article("<p>By Ada Lee and Bo van Dam | March 5, 2024</p>"), "Ada Lee; Bo van Dam"),
         (article("<p>Posted by <a href=/x>ada</a> on 5 March</p>"), "ada"),
         (article("<p>05.03.2024 von Jörg Müller</p>"), "Jörg Müller"),
-        (article("<div class=author><span>Ada Lee</span><span>Science editor</span></div>"), "Ada Lee"),
+        (
+            article("<div class=author><span>Ada Lee</span><span>Science editor</span></div>"),
+            "Ada Lee",
+        ),
         (article("<a rel=author href=/a>Ada Lee</a>"), "Ada Lee"),
         (article("<span itemprop=author><span itemprop=name>Ada Lee</span></span>"), "Ada Lee"),
         (article("<p>作者：李明</p>"), "李明"),
-        (article(foot='<footer><span class="author vcard"><a class=fn>ada</a></span></footer>'), "ada"),
+        (
+            article(foot='<footer><span class="author vcard"><a class=fn>ada</a></span></footer>'),
+            "ada",
+        ),
         (meta("author", "Harbour News") + article("<p class=byline>Ada Lee</p>"), "Ada Lee"),
         (meta("author", "Harbour News") + article(), "Harbour News"),
-        (meta("citation_author", "Lee, Ada") + meta("citation_author", "Chen, Bo"), "Lee, Ada; Chen, Bo"),
+        (
+            meta("citation_author", "Lee, Ada") + meta("citation_author", "Chen, Bo"),
+            "Lee, Ada; Chen, Bo",
+        ),
         (meta("author", "admin") + article(), None),
         (article("<p>By sending a letter you agree.</p>"), None),
         (article("<p>Photo by Bo Chen</p>"), None),
         (article("<blockquote><cite class=author>Bo Chen</cite></blockquote>"), None),
-        (article("<time>2024-03-05</time>", after="<div id=comments><a class=author>Bo</a></div>"), None),
+        (
+            article(
+                "<time>2024-03-05</time>", after="<div id=comments><a class=author>Bo</a></div>"
+            ),
+            None,
+        ),
         ("<h1>Tides</h1><p>Short.</p><div id=comments><a class=author>Bo Chen</a></div>", None),
     ],
 )
@@ -138,7 +174,10 @@ def test_author(html, author):
         (article("<p>Updated 1 May 2025</p><p>Published 5 March 2024</p>"), "2024-03-05"),
         (article("<p>Updated 1 May 2025</p>"), "2025-05-01"),
         (article(foot="<p>Veröffentlicht am 05.03.2024</p>"), "2024-03-05"),
-        (meta("date", "0001-01-01") + article("<span class=date>2024年3月5日</span>"), "2024-03-05"),
+        (
+            meta("date", "0001-01-01") + article("<span class=date>2024年3月5日</span>"),
+            "2024-03-05",
+        ),
         ("<html lang=en-US>" + article("<span class=date>03/05/2024</span>"), "2024-03-05"),
         ("<html lang=en>" + article("<span class=date>03/05/2024</span>"), None),
         (article("<p>The bridge opened on 5 March 2024 after delays.</p>"), None),
@@ -172,15 +211,29 @@ def test_a_product_does_not_take_its_reviewers():
 
 @pytest.mark.parametrize(
     "script",
-    ["{", "[" * 5000, "null", '{"@type": 1, "@id": []}', '{"@type": "Article", "headline": {"name": [[]]}, "author": [1, {"@id": {}}]}'],
+    [
+        "{",
+        "[" * 5000,
+        "null",
+        '{"@type": 1, "@id": []}',
+        '{"@type": "Article", "headline": {"name": [[]]}, "author": [1, {"@id": {}}]}',
+    ],
 )
 def test_json_ld_that_is_broken_or_odd_is_passed_over(script):
-    assert read(f'<script type="application/ld+json">{script}</script><h1>Tides</h1>').title == "Tides"
+    assert (
+        read(f'<script type="application/ld+json">{script}</script><h1>Tides</h1>').title == "Tides"
+    )
 
 
 def test_no_field_holds_a_control_character():
     text = "Ada\x1b[31m\x07 \u202eLee\n\x85\ud800"
-    thing = {"@type": "Article", "headline": text, "author": text, "publisher": "S" + text, "description": text}
+    thing = {
+        "@type": "Article",
+        "headline": text,
+        "author": text,
+        "publisher": "S" + text,
+        "description": text,
+    }
     fields = asdict(read(linked(thing)))
     assert set(fields.values()) == {"Ada Lee", "SAda Lee", None}
 

@@ -34,7 +34,10 @@ def test_no_text_no_chunks():
         ("```\n# a\n```\n~~~\n# b\n```\n# c\n~~~\n    # d\n\n$$\n# e\n$$\n", []),
         ("- ```\n  # a\n  ```\n> ```\n# b\n", [(1, "b")]),
         ("a | b\n--- | ---\n1 | 2\n", []),
-        ("# **Bold** `a*b` \\*x\\* snake_case &amp; ![i](u)[^1]\r\n", [(1, "Bold a*b *x* snake_case & i")]),
+        (
+            "# **Bold** `a*b` \\*x\\* snake_case &amp; ![i](u)[^1]\r\n",
+            [(1, "Bold a*b *x* snake_case & i")],
+        ),
     ],
 )
 def test_what_is_a_heading(markdown, headings):
@@ -43,4 +46,9 @@ def test_what_is_a_heading(markdown, headings):
 
 def test_slugs_are_githubs():
     markdown = "# A b!\n# a-b\n# a-b-1\n# हिन्दी\n"
-    assert [heading.slug for heading in find_headings(markdown)] == ["a-b", "a-b-1", "a-b-1-1", "हिन्दी"]
+    assert [heading.slug for heading in find_headings(markdown)] == [
+        "a-b",
+        "a-b-1",
+        "a-b-1-1",
+        "हिन्दी",
+    ]

@@ -82,7 +82,9 @@ def test_a_cursor_from_another_document_has_expired():
         view(GUIDE.replace("vinegar", "lemon"), cursor=view(max_tokens=60).next_cursor)
 
 
-@pytest.mark.parametrize("damage", [lambda c: "x", lambda c: c[:20], lambda c: c + "!", lambda c: c + ".q_"])
+@pytest.mark.parametrize(
+    "damage", [lambda c: "x", lambda c: c[:20], lambda c: c + "!", lambda c: c + ".q_"]
+)
 def test_a_damaged_cursor_is_a_clear_error(damage):
     with pytest.raises(InvalidRequestError, match="exactly as it came"):
         view(cursor=damage(view(max_tokens=60).next_cursor))
@@ -236,7 +238,9 @@ def test_front_matter_opens_only_the_first_part_and_counts_against_its_budget():
         parts.append(view(front_matter=True, max_tokens=70, cursor=cursor))
     assert all(estimate_tokens(part.markdown) == part.tokens <= 70 for part in parts)
     assert joined(parts) == view(front_matter=True).markdown
-    assert joined(parts).startswith('---\ntitle: "Guide"\nurl: "https://example.com/guide"\n---\n\n# ')
+    assert joined(parts).startswith(
+        '---\ntitle: "Guide"\nurl: "https://example.com/guide"\n---\n\n# '
+    )
 
 
 def test_front_matter_larger_than_the_budget():
@@ -246,10 +250,24 @@ def test_front_matter_larger_than_the_budget():
 
 @pytest.mark.parametrize(
     "title",
-    ["no", "1.10", "a: b #c", '"q" \\n', "x\n---\nevil: 1", "!!python/object", "😀 é", "a\u2028\x85\x7f\ufeffb", "<img src=x> [a](b)"],
+    [
+        "no",
+        "1.10",
+        "a: b #c",
+        '"q" \\n',
+        "x\n---\nevil: 1",
+        "!!python/object",
+        "😀 é",
+        "a\u2028\x85\x7f\ufeffb",
+        "<img src=x> [a](b)",
+    ],
 )
 def test_front_matter_keeps_any_title_as_that_very_string(title):
     block = front_matter(Document(markdown="", title=title, language="no"), depth=2)
     assert block.count("\n") == 6
     assert "<" not in block
-    assert yaml.safe_load(block.strip().strip("-")) == {"title": title, "language": "no", "depth": 2}
+    assert yaml.safe_load(block.strip().strip("-")) == {
+        "title": title,
+        "language": "no",
+        "depth": 2,
+    }

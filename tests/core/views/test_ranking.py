@@ -48,7 +48,11 @@ def test_a_links_address_is_not_its_text():
 
 def test_a_heading_speaks_for_the_text_under_it():
     under, beside, below = scores(
-        [Candidate("Ten days.", "Refunds", ""), Candidate("Ten days.", "Post", ""), Candidate("Ten days.", "Cards", "Refunds")],
+        [
+            Candidate("Ten days.", "Refunds", ""),
+            Candidate("Ten days.", "Post", ""),
+            Candidate("Ten days.", "Cards", "Refunds"),
+        ],
         "refund",
     )
     assert under > below > beside == 0

@@ -78,7 +78,9 @@ def test_each_part_of_a_code_block_is_a_code_block(indent, fence):
 
 def test_a_shorter_fence_inside_code_does_not_end_it():
     markdown = "````md\n" + "```\n# not a heading\n```\n" * 30 + "````\n"
-    assert all(part.startswith("````md\n") and part.endswith("\n````\n") for part in parts_of(markdown, 40))
+    assert all(
+        part.startswith("````md\n") and part.endswith("\n````\n") for part in parts_of(markdown, 40)
+    )
 
 
 def test_a_formula_is_closed_and_reopened():
@@ -160,7 +162,9 @@ def words(most):
 LEAVES = st.one_of(
     words(60).map("{}\n".format),
     words(4).map("## {}\n".format),
-    st.lists(words(25), min_size=1, max_size=9).map(lambda rows: "```c\n{}\n```\n".format("\n".join(rows))),
+    st.lists(words(25), min_size=1, max_size=9).map(
+        lambda rows: "```c\n{}\n```\n".format("\n".join(rows))
+    ),
     st.lists(words(25), min_size=1, max_size=9).map(
         lambda rows: "| a | b |\n|---|---|\n" + "".join(f"| {row} | WORD |\n" for row in rows)
     ),
@@ -196,7 +200,13 @@ def test_every_word_appears_once_in_order_in_the_same_kind_of_block(template, ma
 
 
 @settings(max_examples=300, deadline=None, derandomize=True, database=None)
-@given(st.lists(st.sampled_from([*"\n\n\n >-|`$\t\r#[]*", "```", "|-|\n", "1. ", "    ", "é", "[^1]: "]), max_size=60), st.integers(1, 30))
+@given(
+    st.lists(
+        st.sampled_from([*"\n\n\n >-|`$\t\r#[]*", "```", "|-|\n", "1. ", "    ", "é", "[^1]: "]),
+        max_size=60,
+    ),
+    st.integers(1, 30),
+)
 def test_any_text_and_any_budget_come_to_an_end_with_nothing_lost(pieces, max_tokens):
     markdown = "".join(pieces)
     joined = iter("".join(parts_of(markdown, max_tokens)))
