@@ -105,7 +105,9 @@ def try_stream(stream: bytes) -> None:
 
 def make_capture(chance: Chance) -> Any:
     fields = {"text": HTML, "url": URL, "status": 200, "type": "text/html", "excerpt": False}
-    return mutated(chance, fields | {"warnings": ["late"], "snapshot": {"html": "", "resources": {}}})
+    return mutated(
+        chance, fields | {"warnings": ["late"], "snapshot": {"html": "", "resources": {}}}
+    )
 
 
 def try_capture(fields: Any) -> None:

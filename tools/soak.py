@@ -21,7 +21,16 @@ from typing import Any
 
 import psutil
 
-from tests.support.agents import Agent, RpcError, agent, eventually, isolate, long_page, move_port, running
+from tests.support.agents import (
+    Agent,
+    RpcError,
+    agent,
+    eventually,
+    isolate,
+    long_page,
+    move_port,
+    running,
+)
 from tests.support.native_pipe import NativePipe, native_host
 from tests.support.server import Reply, Server
 
@@ -47,7 +56,7 @@ EXPECTED = {
     "disallowed": "robots_disallowed",
     "private": "private_address",
 }
-WEIGHTS = {kind: 1 for kind in EXPECTED} | {"static": 8, "long": 3, "rendered": 3}
+WEIGHTS = dict.fromkeys(EXPECTED, 1) | {"static": 8, "long": 3, "rendered": 3}
 # What a request may honestly answer when the process that was working on it is killed.
 AFTER_A_KILL = {"rendered": {"browser_unavailable", "too_complex"}}
 

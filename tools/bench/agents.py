@@ -5,7 +5,6 @@ uv run --group bench python -m tools.bench.agents --corpus DIR
 
 import argparse
 import asyncio
-import os
 import random
 import statistics
 import tempfile
@@ -49,7 +48,9 @@ def readable_pages(corpus: Path) -> list[str]:
             html = page.read().decode(errors="replace")
             capture = Capture(html, "http://127.0.0.1/", "static", 200)
             # A page that redirects by itself would lead away from loopback.
-            if isinstance(examine(capture, Options(mode="static"), links=False, may_move=True), Page):
+            if isinstance(
+                examine(capture, Options(mode="static"), links=False, may_move=True), Page
+            ):
                 pages.append(html)
         if len(pages) == PAGES:
             break
