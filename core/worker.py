@@ -2,9 +2,10 @@
 
 import os
 import pickle
+import queue
 import signal
 import struct
-import sys
+import threading
 import traceback
 from contextlib import suppress
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 from clipdown.errors import ClipdownError
 
 LENGTH = struct.Struct("<Q")
+READY = b"+"
 
 
 def frame(value: Any) -> bytes:
@@ -29,14 +31,33 @@ def _answer(job: bytes) -> bytes:
         return frame((False, error))
 
 
+def _take_jobs(jobs: "queue.SimpleQueue[bytes]") -> None:
+    """In a thread, to notice in the middle of a job that the parent is gone."""
+    # Not `sys.stdin`, whose lock the interpreter would wait for as it exits.
+    pipe = os.fdopen(0, "rb", closefd=False)
+    while len(header := pipe.read(LENGTH.size)) == LENGTH.size:
+        jobs.put(pipe.read(*LENGTH.unpack(header)))
+    os._exit(0)
+
+
+def _warm_up() -> None:
+    """Load what a conversion loads, so that the first job's time is its own."""
+    from clipdown.pipeline import convert
+
+    convert("<title>Title</title><article><p>Some <a href=/>words</a>.</p></article>")
+
+
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    jobs = sys.stdin.buffer
+    jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_take_jobs, args=(jobs,), daemon=True).start()
     with suppress(BrokenPipeError), os.fdopen(os.dup(1), "wb") as answers:
         os.dup2(2, 1)  # so that a stray print cannot corrupt an answer
-        while len(header := jobs.read(LENGTH.size)) == LENGTH.size:
-            answers.write(_answer(jobs.read(*LENGTH.unpack(header))))
+        _warm_up()
+        answers.write(READY)
+        while True:
             answers.flush()
+            answers.write(_answer(jobs.get()))
 
 
 if __name__ == "__main__":

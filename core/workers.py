@@ -12,9 +12,10 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from clipdown.errors import InternalError, TooComplexError
-from clipdown.worker import LENGTH, frame
+from clipdown.worker import LENGTH, READY, frame
 
 TIME_LIMIT = 30.0
+START_LIMIT = 120.0  # apart from a job's, as imports crawl on a machine that is overloaded
 IDLE_LIFETIME = 120.0  # of all but one worker
 LARGE_JOB_BYTES = 8_000_000  # the heap that such a page needs is not given back, so its worker ends
 
@@ -32,12 +33,22 @@ class Workers:
         self._all: set[_Process] = set()
         self._ending: set[asyncio.Future[Any]] = set()
 
-    async def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        """Call a module-level function. Cancelling the call stops its work."""
+    async def run(
+        self,
+        function: Callable[..., Result],
+        *arguments: Any,
+        on_start: Callable[[], None] | None = None,
+    ) -> Result:
+        """Call a module-level function. Cancelling the call stops its work.
+
+        `on_start` is called once a worker is ready for the job, which is when its time begins.
+        """
         async with self._slots:
             job = frame((function, arguments))
             worker = await self._take()
             try:
+                if on_start:
+                    on_start()
                 async with asyncio.timeout(self._time_limit):
                     succeeded, outcome = await _exchange(worker, job)
             except BaseException as error:
@@ -71,6 +82,9 @@ class Workers:
             if worker.returncode is None:
                 return worker
             self._end(worker)
+        return await self._start()
+
+    async def _start(self) -> _Process:
         worker = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "clipdown.worker"),
             stdin=asyncio.subprocess.PIPE,
@@ -79,6 +93,20 @@ class Workers:
             limit=1 << 20,
         )
         self._all.add(worker)
+        assert worker.stdout is not None
+        is_ready = False
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(START_LIMIT):
+                    is_ready = await worker.stdout.read(len(READY)) == READY
+        finally:
+            if not is_ready:
+                self._end(worker)
+        if not is_ready:
+            raise InternalError(
+                "The process that was to convert the page did not start, perhaps for lack of "
+                "memory. Try again."
+            )
         return worker
 
     def _end(self, worker: _Process) -> None:

@@ -43,17 +43,21 @@ class SharedReader(Reader):
         self._finished = 0
 
     async def run(self, function: Callable[..., _Result], *arguments: Any) -> _Result:
+        assert self._workers is not None
         async with _client_share.get() or nullcontext():
             await self._turns.acquire()
-            watch = asyncio.create_task(self._until_stalled())
+            started = asyncio.Event()
+            watch = asyncio.create_task(self._until_stalled(started))
             watch.add_done_callback(lambda _: self._turns.release())
             try:
-                return await super().run(function, *arguments)
+                self._check_open()
+                return await self._workers.run(function, *arguments, on_start=started.set)
             finally:
                 self._finished += 1
                 watch.cancel()
 
-    async def _until_stalled(self) -> None:
+    async def _until_stalled(self, started: asyncio.Event) -> None:
+        await started.wait()  # a slow start is no stall: more processes would only slow it further
         finished = None
         while finished != self._finished:
             finished = self._finished

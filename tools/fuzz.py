@@ -35,7 +35,7 @@ URL = "https://example.com/a/b?c=d#one"
 HTML = (
     "<title>Tides</title><article><h2 id=one>One</h2><p>The <a href=/m>moon</a> pulls the sea.</p>"
     f"<table><tr><th>Port<th>Height{'<tr><td>Dover<td>six metres' * 20}</table>"
-    f"<h2>Two</h2><blockquote><ul><li><pre>{'height = tide(port)&#10;' * 30}</pre></ul></blockquote>"
+    f"<h2>Two</h2><blockquote><ul><li><pre>{'h = tide(port)&#10;' * 30}</pre></ul></blockquote>"
     f"<h3>Three</h3><p>{'潮汐 is the rise and fall of the sea. ' * 30}</article>"
 )
 OPTIONS = {

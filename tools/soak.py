@@ -11,6 +11,7 @@ import argparse
 import asyncio
 import os
 import random
+import re
 import sys
 import tempfile
 from collections import Counter
@@ -137,13 +138,15 @@ class Load:
             await asyncio.sleep(0.5)
 
     def _judge(self, kind: str, code: str, message: str = "") -> None:
-        lost_its_worker = code == "internal" and "process that was converting" in message
+        lost_its_worker = code == "internal" and "lack of memory" in message
         if code == EXPECTED[kind]:
             self.outcomes["as expected"] += 1
         elif lost_its_worker or code in AFTER_A_KILL.get(kind, ()):
             self.outcomes[f"{code} after a kill"] += 1
         else:
-            self.faults[f"{kind}: {code or 'no error'} {message.partition('?')[0]:.100}"] += 1
+            self.faults[
+                f"{kind}: {code or 'no error'} {re.sub(r'[?][0-9]+', '', message):.200}"
+            ] += 1
 
 
 def victims(host: psutil.Process) -> dict[str, list[psutil.Process]]:

@@ -35,7 +35,7 @@ async def test_one_clients_heavy_pages_stall_no_other_client(reader, monkeypatch
 
 
 async def test_ordinary_load_starts_a_process_a_core(reader, monkeypatch):
-    monkeypatch.setattr(shared_reader, "STALL_SECONDS", 600)
+    monkeypatch.setattr(shared_reader, "STALL_SECONDS", 0.15)  # less than a worker's start
     (pid,) = set(await asyncio.gather(*(reader.run(os.getpid) for _ in range(10))))
     assert pid != os.getpid()
 
