@@ -1,289 +1,22 @@
-// Scrolls a page so that lazy content loads, and collects the rows of virtual lists, which keep
-// only what is near the screen in the DOM. Needs serialize.js; page.d.ts describes what it defines.
+// Scrolls a page so that lazy content loads and virtual lists show every row. Needs serialize.js
+// and rows.js; page.d.ts describes what it defines.
 globalThis.clipdownLists ??= (() => {
   const MAX_ROWS = 50_000;
   const MAX_LOADS = 100; // times that a feed may grow when its end is reached
+  const MAX_VISITS = 4; // to a scroller whose height keeps changing
   const DEFAULT_SECONDS = 20;
-  const MIN_SCROLLER_HEIGHT = 100;
-  const SAME_PLACE = 2; // px
-  const MAX_ROW_GAP = 150; // px; a wider space between rows is one that is still to be filled
   const QUICK_LOOKS = 4; // most lists render within a few tasks of the scroll event
-  const ROW_WAITS = 3;
+  /** @type {Pause[]} */
+  const ROW_WAITS = ["frame", "rows", "settle", "settle", "settle"];
+  const FUTILE_WAITS = 2; // then the rows simply lie far apart
   const FRAME_MS = 50; // a background tab has no frames
-  const QUIET_MS = { rows: 150, settle: 700 };
-  const MEDIA = "img, svg, video, canvas, iframe, input";
-  const PLACEHOLDER = /^(?:(?:loading|scrolling|fetching)\b.{0,20}|[.…]+)$/i;
-  const ROW_NUMBERS = ["data-index", "data-item-index", "aria-rowindex", "aria-posinset"];
-  const { childrenOf, parentOf, shadowRootOf } = clipdownPage;
+  const PAUSE_MS = { rows: 120, settle: 600 };
+  const { pageScroller, roomIn } = clipdownRows;
 
   /**
-   * @typedef {object} Row
-   * @property {Element} element
-   * @property {string} key its number, if it states one, and its text
-   * @property {number} top from the top of all that scrolls
-   * @property {number} bottom
-   * @property {number} left
-   * @property {string} [html]
+   * @typedef {{seconds: number, feedSeconds: number, onlyLists?: boolean, within?: Element}} Plan
+   * @typedef {{position: number, height: number, count: number, lists: VirtualList[]}} Visit
    */
-
-  /** @type {(node: Node) => Element[]} */
-  const elementsIn = (node) =>
-    /** @type {Element[]} */ (childrenOf(node).filter((child) => child.nodeType === 1));
-
-  /** @type {(node: Node) => Element[]} children that have boxes; slots and the like have none */
-  const boxesIn = (node) =>
-    elementsIn(node).flatMap((child) => {
-      if (child.getClientRects().length) return [child];
-      return getComputedStyle(child).display === "contents" ? boxesIn(child) : [];
-    });
-
-  /** @type {(node: Node) => string} */
-  function textIn(node) {
-    if (node.nodeType === Node.TEXT_NODE) return node.nodeValue ?? "";
-    return /^(?:STYLE|SCRIPT)$/.test(node.nodeName) ? "" : childrenOf(node).map(textIn).join("");
-  }
-
-  /** @param {Element} element spacers and empty placeholders show nothing */
-  const showsSomething = (element) =>
-    /\S/.test(element.textContent ?? "") ||
-    element.matches(MEDIA) ||
-    element.querySelector(MEDIA) !== null ||
-    /\S/.test(textIn(element));
-
-  const pageScroller = () => document.scrollingElement ?? document.documentElement;
-
-  /** @param {Element} scroller where its window is on the screen */
-  const screenTop = (scroller) =>
-    scroller === pageScroller() ? 0 : scroller.getBoundingClientRect().top + scroller.clientTop;
-
-  /** @type {(root: Element, found?: Element[]) => Element[]} */
-  function scrollersIn(root, found = []) {
-    for (const element of boxesIn(root)) {
-      const { clientHeight, scrollHeight } = element;
-      // What is this small holds nothing worth scrolling, unless its content overflows it.
-      if (clientHeight > 0 && scrollHeight < MIN_SCROLLER_HEIGHT) continue;
-      if (/^(?:pre|textarea|select|svg|p)$/.test(element.localName)) continue;
-      const overflows = clientHeight >= MIN_SCROLLER_HEIGHT && scrollHeight > clientHeight + 1;
-      if (overflows && /auto|scroll/.test(getComputedStyle(element).overflowY)) found.push(element);
-      scrollersIn(element, found);
-    }
-    return found;
-  }
-
-  /**
-   * The widest stretch from `top` to `bottom` that none of the boxes covers.
-   * @param {{top: number, bottom: number}[]} boxes
-   * @param {number} top
-   * @param {number} bottom
-   */
-  function widestGap(boxes, top, bottom) {
-    let widest = 0;
-    let reached = top;
-    for (const box of boxes.toSorted((a, b) => a.top - b.top)) {
-      widest = Math.max(widest, Math.min(box.top, bottom) - reached);
-      reached = Math.max(reached, box.bottom);
-    }
-    return Math.max(widest, bottom - reached);
-  }
-
-  /**
-   * The sign of a virtual list, seen without scrolling: room is kept for what is not there.
-   * @type {(scroller: Element, box?: Element) => boolean}
-   */
-  function keepsRoom(scroller, box = scroller) {
-    const screen = scroller.clientHeight;
-    const shown = boxesIn(box).filter(showsSomething);
-    const places = shown.map((child) => {
-      const { top, height } = child.getBoundingClientRect();
-      const spills = getComputedStyle(child).overflowY === "visible";
-      return { top, bottom: top + Math.max(height, spills ? child.scrollHeight : 0) };
-    });
-    const isReversed = getComputedStyle(box).flexDirection === "column-reverse";
-    const lead = isReversed ? box.scrollHeight - box.clientHeight : 0;
-    const edge = box === scroller ? screenTop(box) : box.getBoundingClientRect().top;
-    const top = edge - box.scrollTop - lead;
-    const hasOwnText = childrenOf(box).some((node) => node.nodeType === 3 && textIn(node).trim());
-    if (hasOwnText || !shown.length) return false;
-    if (widestGap(places, top, top + box.scrollHeight) > screen) return true;
-    return shown.some(
-      (child, at) => places[at].bottom - places[at].top > screen && keepsRoom(scroller, child),
-    );
-  }
-
-  /** The rows seen so far of one list. Each new window of rows is joined on where it overlaps. */
-  class List {
-    /**
-     * @param {Element} scroller
-     * @param {Element} anchor the element that stays while rows come and go inside it
-     * @param {number} depth how many wrappers lie between it and the rows
-     */
-    constructor(scroller, anchor, depth) {
-      this.scroller = scroller;
-      this.anchor = anchor;
-      this.depth = depth;
-      /** @type {Row[]} */
-      this.rows = [];
-      this.windowStart = 0;
-    }
-
-    get container() {
-      let container = this.anchor;
-      for (let level = 0; level < this.depth; level += 1) {
-        container = boxesIn(container).filter(showsSomething)[0] ?? container;
-      }
-      return container;
-    }
-
-    /** The unbroken run of rows that is now at the screen, from top to bottom. */
-    look() {
-      const { scrollTop, clientHeight } = this.scroller;
-      const shift = scrollTop - screenTop(this.scroller);
-      /** @type {Row[]} */
-      const rows = [];
-      for (const element of boxesIn(this.container)) {
-        const { top, bottom, left } = element.getBoundingClientRect();
-        const text = textIn(element).trim();
-        if (text ? PLACEHOLDER.test(text) : !showsSomething(element)) continue;
-        const number = ROW_NUMBERS.map((name) => element.getAttribute(name)).join("");
-        const key = `${number} ${text || element.querySelector("img")?.src}`;
-        rows.push({ element, key, top: top + shift, bottom: bottom + shift, left });
-      }
-      rows.sort((a, b) => (Math.abs(a.top - b.top) > SAME_PLACE ? a.top - b.top : a.left - b.left));
-      // Lists also keep far rows: the focused one, and a pool to recycle.
-      let start = rows.findIndex((row) => row.bottom > scrollTop);
-      let end = rows.findLastIndex((row) => row.top < scrollTop + clientHeight) + 1;
-      if (start < 0 || end <= start) return [];
-      while (start > 0 && rows[start].top - rows[start - 1].bottom < MAX_ROW_GAP) start -= 1;
-      while (end < rows.length && rows[end].top - rows[end - 1].bottom < MAX_ROW_GAP) end += 1;
-      return rows.slice(start, end);
-    }
-
-    /** @param {Row[]} seen whether they fill the screen, as far as the list reaches */
-    isFilled(seen) {
-      const { scrollTop, clientHeight, scrollHeight } = this.scroller;
-      const last = this.rows.at(-1);
-      const top = Math.max(scrollTop, this.rows[0]?.top ?? seen[0]?.top ?? scrollTop);
-      // The list ends where something else begins, or with all that scrolls.
-      const bottom = Math.min(scrollTop + clientHeight, this.end(), scrollHeight);
-      if (last && seen.length && seen[0].top > last.bottom + MAX_ROW_GAP) return false;
-      return (
-        bottom <= top || widestGap(seen, top, bottom) < Math.min(MAX_ROW_GAP, clientHeight / 3)
-      );
-    }
-
-    end() {
-      const shift = this.scroller.scrollTop - screenTop(this.scroller);
-      /** @type {Element | null} */
-      let box = this.container;
-      for (; box && box !== this.scroller; box = parentOf(box)) {
-        const { bottom } = box.getBoundingClientRect();
-        for (let next = box.nextElementSibling; next; next = next.nextElementSibling) {
-          const { top, height } = next.getBoundingClientRect();
-          if (height && top >= bottom - SAME_PLACE && showsSomething(next)) return top + shift;
-        }
-      }
-      return Number.POSITIVE_INFINITY;
-    }
-
-    /** @param {Row[]} seen */
-    join(seen) {
-      if (!seen.length) return;
-      // Rows can repeat, and move as a list measures them: take the match that moved least.
-      let [keep, from, least] = [-1, 0, Number.POSITIVE_INFINITY];
-      for (let old = this.windowStart; old < this.rows.length; old += 1) {
-        const { key, top, left } = this.rows[old];
-        seen.forEach((row, at) => {
-          const moved = Math.max(SAME_PLACE, Math.abs(row.top - top) + Math.abs(row.left - left));
-          if (row.key !== key || moved > least || isStuck(row.element)) return;
-          [keep, from, least] = [old + 1, at + 1, moved];
-        });
-      }
-      const last = this.rows.at(-1);
-      const follows = last && Math.abs(seen[0].top - last.bottom) <= SAME_PLACE;
-      if (keep < 0 || (follows && least > SAME_PLACE)) {
-        // Nothing in common: the rows are all new, or their text has changed in place.
-        keep = this.rows.findLastIndex((row) => row.top < seen[0].top - SAME_PLACE) + 1;
-        from = 0;
-      }
-      this.windowStart = Math.max(0, keep - from);
-      this.rows.length = keep;
-      for (let back = 1; back <= Math.min(from, keep); back += 1) {
-        const [old, { key, top, bottom }] = [this.rows[keep - back], seen[from - back]];
-        if (old.key === key) Object.assign(old, { top, bottom });
-      }
-      for (const row of seen.slice(from)) {
-        if (isStuck(row.element) && this.rows.some(({ key }) => key === row.key)) continue;
-        this.rows.push({ ...row, html: clipdownPage.row(row.element) });
-      }
-    }
-  }
-
-  /** @param {Element} element a heading that stays on the screen has no place of its own */
-  const isStuck = (element) => /sticky|fixed/.test(getComputedStyle(element).position);
-
-  /** Finds the element whose rows leave, or are given other text, as a scroller moves. */
-  class Departures {
-    /** @param {Element} scroller */
-    constructor(scroller) {
-      this.scroller = scroller;
-      /** @type {MutationRecord[]} */
-      this.records = [];
-      /** @type {Map<Element, Set<Node>>} the children of each element that lost some text */
-      this.losses = new Map();
-      this.observer = new MutationObserver((records) => {
-        this.records = this.records.concat(records);
-      });
-      this.watch(scroller);
-    }
-
-    /** @param {Element} element a record never crosses a shadow root */
-    watch(element) {
-      const options = { childList: true, characterData: true, subtree: true };
-      for (const part of [element, ...element.querySelectorAll("*")]) {
-        const root = part === element ? (shadowRootOf(part) ?? part) : shadowRootOf(part);
-        if (root) this.observer.observe(root, options);
-        if (root && root !== part) for (const child of elementsIn(part)) this.watch(child);
-      }
-      this.observer.observe(element, options);
-    }
-
-    list() {
-      for (const { type, target, removedNodes } of this.records.splice(0)) {
-        const owner = target.nodeType === 1 ? /** @type {Element} */ (target) : parentOf(target);
-        const lost = type === "characterData" ? [target] : [...removedNodes];
-        const holder = owner ?? /** @type {ShadowRoot} */ (target).host;
-        for (const node of lost) if (holder && textIn(node).trim()) this.note(node, holder);
-      }
-      let [anchor, most] = [this.scroller, 0];
-      for (const [element, children] of this.losses) {
-        // Cells change side by side; rows lie one below another.
-        const places = [...children].map((child) =>
-          child.isConnected ? /** @type {Element} */ (child).getBoundingClientRect().top : child,
-        );
-        const count = new Set(places).size;
-        if (count > most && element.isConnected) [anchor, most] = [element, count];
-      }
-      if (most < 2) return null;
-      // Some lists are rebuilt whole, wrappers and all.
-      let depth = 0;
-      for (let inner = boxesIn(anchor).filter(showsSomething); inner.length === 1; depth += 1) {
-        if (inner[0].getBoundingClientRect().height < this.scroller.clientHeight) break;
-        inner = boxesIn(inner[0]).filter(showsSomething);
-      }
-      return new List(this.scroller, anchor, depth);
-    }
-
-    /** @type {(node: Node, holder: Element) => void} */
-    note(node, holder) {
-      let child = node;
-      /** @type {Element | null} */
-      let parent = holder;
-      for (; parent && child !== this.scroller; [child, parent] = [parent, parentOf(parent)]) {
-        if (child.nodeType !== 1) continue;
-        this.losses.set(parent, (this.losses.get(parent) ?? new Set()).add(child));
-      }
-    }
-  }
 
   const nextTask = () =>
     new Promise((resolve) => {
@@ -292,14 +25,16 @@ globalThis.clipdownLists ??= (() => {
       port2.postMessage(null);
     });
 
-  /** One pass over every scroller that needs it. */
+  /** @implements {Sweep} */
   class Journey {
-    /** @param {{seconds: number, feedSeconds: number, onlyLists?: boolean, within?: Element}} plan */
+    /** @param {Plan} plan */
     constructor(plan) {
       this.plan = plan;
       this.started = performance.now();
       this.loads = 0;
-      /** @type {Map<Element, {position: number, height: number, list: List | null}>} */
+      this.isAtEdge = false; // the last scroll went as far as the content then reached
+      this.isOver = false;
+      /** @type {Map<Element, Visit>} */
       this.visits = new Map();
       /** @type {Set<string>} */
       this.warnings = new Set();
@@ -316,12 +51,12 @@ globalThis.clipdownLists ??= (() => {
 
     finish() {
       const lists = new Map();
-      for (const [scroller, { position, list }] of this.visits) {
-        // Where nothing has left, the page itself is the better copy.
-        if (list && list.rows.length > boxesIn(list.container).filter(showsSomething).length) {
-          lists.set(list.container, list.rows.map((row) => row.html).join(""));
+      for (const [scroller, visit] of this.visits) {
+        // Where no row has left, the page itself is the better copy.
+        for (const list of visit.lists.filter(({ hasLostRows }) => hasLostRows)) {
+          lists.set(list.anchor, list.html());
         }
-        if (this.plan.onlyLists) scroller.scrollTo({ top: position, behavior: "instant" });
+        this.scroll(scroller, visit.position);
       }
       return { lists, warnings: [...this.warnings] };
     }
@@ -329,141 +64,165 @@ globalThis.clipdownLists ??= (() => {
     /** @returns {AsyncGenerator<Pause>} */
     async *everyScroller() {
       const { onlyLists, within } = this.plan;
-      if (!document.body) return;
-      const page = pageScroller();
-      for (const scroller of new Set([page, ...scrollersIn(document.documentElement)])) {
+      for (const scroller of document.body ? clipdownRows.scrollers() : []) {
         const { scrollHeight, clientHeight, scrollTop } = scroller;
-        const visit = this.visits.get(scroller);
-        if (this.warnings.size || visit?.height === scrollHeight) continue;
+        const visit = this.visits.get(scroller) ?? {
+          position: scrollTop,
+          height: 0,
+          count: 0,
+          lists: [],
+        };
+        if (visit.height === scrollHeight || visit.count >= MAX_VISITS) continue;
         if (!scroller.isConnected || scrollHeight <= clientHeight + 1) continue;
+        if (this.isOver && visit.count) continue;
         if (within && !within.contains(scroller) && !scroller.contains(within)) continue;
-        const isVirtual = keepsRoom(scroller);
-        if (onlyLists && !isVirtual) continue;
-        if (scroller !== page && !onlyLists) {
+        const room = roomIn(scroller);
+        if (onlyLists && room === null) continue;
+        this.visits.set(scroller, visit);
+        if (!onlyLists && scroller !== pageScroller()) {
           scroller.scrollIntoView({ block: "nearest", behavior: "instant" });
         }
-        const record = { position: visit?.position ?? scrollTop, height: 0, list: null };
-        this.visits.set(scroller, record);
-        yield* this.travel(scroller, record, isVirtual);
-        record.height = scroller.scrollHeight;
+        visit.count += 1;
+        yield* this.travel(scroller, visit.lists, room);
+        visit.height = scroller.scrollHeight;
       }
     }
 
-    /**
-     * @param {Element} scroller
-     * @param {{list: List | null}} record
-     * @param {boolean} isVirtual
-     * @returns {AsyncGenerator<Pause>}
-     */
-    async *travel(scroller, record, isVirtual) {
-      const departures = new Departures(scroller);
+    /** @type {(scroller: Element, lists: VirtualList[], room: number | null) => AsyncGenerator<Pause>} */
+    async *travel(scroller, lists, room) {
+      const known = lists.at(-1);
+      if (known) return yield* this.gather(known); // it has grown since
+      const finder = clipdownRows.finder(scroller);
       try {
-        yield* this.toStart(scroller);
-        while (!record.list && !this.isOutOfTime()) {
-          const moved = this.scroll(scroller, scroller.scrollTop + scroller.clientHeight);
-          if (moved) yield isVirtual ? "rows" : "frame";
-          record.list = departures.list();
-          if (!moved && !record.list && !(yield* this.grows(scroller))) break;
+        if (room !== null) {
+          this.scroll(scroller, room - scroller.clientHeight / 2);
+          yield "frame";
+          if (!finder.hasChanged) yield "rows";
+          // The person's own page is not scrolled further for what was only a blank space.
+          if (!finder.hasChanged && this.plan.onlyLists) return;
+        }
+        let list = finder.next();
+        if (!list) yield* this.toStart(scroller);
+        const screenDown = () => scroller.scrollTop + scroller.clientHeight;
+        while (!list && (yield* this.move(scroller, screenDown))) {
+          yield room === null ? "frame" : "rows";
+          list = finder.next();
+        }
+        for (list ??= finder.next(); list; list = finder.next()) {
+          lists.push(list);
+          yield* this.toStart(scroller);
+          yield "rows";
+          yield* this.gather(list);
         }
       } finally {
-        departures.observer.disconnect();
+        finder.stop();
       }
-      if (record.list) yield* this.gather(record.list);
     }
 
-    /** @type {(list: List) => AsyncGenerator<Pause>} */
+    /** @type {(list: VirtualList) => AsyncGenerator<Pause>} from here to the end */
     async *gather(list) {
       const { scroller } = list;
-      yield* this.toStart(scroller);
-      yield "rows";
-      let patience = ROW_WAITS;
-      while (!this.isOutOfTime()) {
-        let seen = list.look();
-        for (let looks = 0; looks < QUICK_LOOKS + patience && !list.isFilled(seen); looks += 1) {
-          if (looks < QUICK_LOOKS) await nextTask();
-          else yield/** @type {const} */ (["frame", "rows", "settle"])[looks - QUICK_LOOKS];
-          seen = list.look();
-        }
-        // A list whose rows simply lie far apart is not waited for at every step.
-        patience = list.isFilled(seen) ? ROW_WAITS : Math.max(1, patience - 0.5);
-        list.join(seen);
-        if (list.rows.length >= MAX_ROWS) {
-          this.warnings.add(`Only the first ${list.rows.length} rows of a longer list were read.`);
-          return;
-        }
-        // The last row stays in view, so that the next window overlaps this one.
+      let futile = 0;
+      /** Takes in the rows at the screen, and says where to go next. */
+      const target = () => {
         const { scrollTop, clientHeight } = scroller;
-        const last = seen.at(-1) ?? { top: 0, bottom: scrollTop + clientHeight * 1.5 };
-        const target = Math.max(last.top, last.bottom - clientHeight / 2);
-        if (this.scroll(scroller, Math.max(target, scrollTop + clientHeight / 4))) continue;
-        if (yield* this.grows(scroller)) continue;
-        list.join(list.look());
-        return;
-      }
+        const seen = list.look();
+        if (!list.join(seen)) this.warnings.add("Some rows of a long list did not load.");
+        const last = seen.at(-1);
+        if (!last) return scrollTop + clientHeight / 2;
+        // The last row stays in view, so that the next window overlaps this one. Until rows are
+        // seen to leave, they may be lazy sections, of which none may be passed over.
+        const reach = list.hasLostRows ? Number.POSITIVE_INFINITY : scrollTop + clientHeight;
+        const overlapping = Math.max(last.top, last.bottom - clientHeight / 2);
+        return Math.min(reach, Math.max(overlapping, scrollTop + clientHeight / 4));
+      };
+      const isFilled = () => list.isFilled(list.look());
+      do {
+        if (list.rows.length >= MAX_ROWS) {
+          return this.stop(`Only the first ${list.rows.length} rows of a longer list were read.`);
+        }
+        let looks = 0;
+        const allowed = QUICK_LOOKS + (futile < FUTILE_WAITS ? ROW_WAITS.length : 1);
+        for (; looks < allowed && !isFilled(); looks += 1) {
+          if (looks < QUICK_LOOKS) await nextTask();
+          else yield ROW_WAITS[looks - QUICK_LOOKS];
+          if (this.isAtEdge && ROW_WAITS[looks - QUICK_LOOKS] === "rows") break; // `move` waits here
+        }
+        futile = looks < allowed || isFilled() ? 0 : futile + 1;
+      } while (yield* this.move(scroller, target));
     }
 
     /** @type {(scroller: Element) => AsyncGenerator<Pause>} a chat loads its past at the top */
     async *toStart(scroller) {
-      let moved = this.scroll(scroller, -scroller.scrollHeight);
-      while (moved && (yield* this.grows(scroller))) {
-        moved = this.scroll(scroller, -scroller.scrollHeight);
+      let height = scroller.scrollHeight;
+      const start = () => {
+        // At the very top, the browser does not keep its place when rows are put above it.
+        if (scroller.scrollHeight > height)
+          this.scroll(scroller, scroller.scrollTop + scroller.clientHeight);
+        height = scroller.scrollHeight;
+        return -height;
+      };
+      if (this.scroll(scroller, -height)) {
+        while (yield* this.move(scroller, start)) yield "frame";
       }
+      this.isAtEdge = false;
     }
 
-    /** @type {(scroller: Element) => AsyncGenerator<Pause, boolean>} whether more loads here */
-    async *grows(scroller) {
-      const { scrollHeight, scrollTop } = scroller;
-      if (this.isOutOfTime()) return false;
-      if (this.loads >= MAX_LOADS || (this.loads > 0 && this.isPast(this.plan.feedSeconds))) {
-        this.warnings.add(
-          `The page keeps loading more as it scrolls. Reading stopped after ${this.loads} loads.`,
-        );
+    /**
+     * Scrolls on, waiting for more to load at an end. Says whether there was anywhere to go.
+     * @type {(scroller: Element, target: () => number) => AsyncGenerator<Pause, boolean>}
+     */
+    async *move(scroller, target) {
+      const { isAtEdge } = this;
+      const seconds = (performance.now() - this.started) / 1000;
+      let top = target();
+      if (seconds > this.plan.seconds) {
+        this.stop("Time ran out before the end of a long list or page was reached.");
         return false;
       }
-      yield "settle";
-      const grew =
-        scroller.scrollHeight !== this.heightAtScroll || scroller.scrollTop !== scrollTop;
-      this.heightAtScroll = scroller.scrollHeight;
-      if (grew) this.loads += 1;
-      return grew || scroller.scrollHeight !== scrollHeight;
+      if (!this.scroll(scroller, top)) {
+        yield "settle";
+        top = target();
+        if (!this.scroll(scroller, top)) return false;
+      }
+      if (!isAtEdge) return true;
+      this.loads += 1;
+      if (this.loads < MAX_LOADS && seconds < this.plan.feedSeconds) return true;
+      if (!this.isOver) {
+        this.stop(
+          `The page loads more whenever it is scrolled. Reading stopped after ${this.loads} loads.`,
+        );
+      }
+      return false;
+    }
+
+    /** @param {string} warning */
+    stop(warning) {
+      this.isOver = true;
+      this.warnings.add(warning);
     }
 
     /** @type {(scroller: Element, top: number) => boolean} whether it moved */
     scroll(scroller, top) {
       const before = scroller.scrollTop;
-      const height = scroller.scrollHeight;
       scroller.scrollTo({ top, behavior: "instant" });
       if (Math.abs(scroller.scrollTop - before) < 1) return false;
-      this.heightAtScroll = height;
+      const after = scroller.scrollTop;
+      this.isAtEdge =
+        Math.abs(after - top) >= 1 || after + scroller.clientHeight >= scroller.scrollHeight - 1;
       // The browser's own event waits for the next frame, which a background tab never has.
       const isPage = scroller === pageScroller();
       (isPage ? document : scroller).dispatchEvent(new Event("scroll", { bubbles: isPage }));
       return true;
     }
-
-    /** @param {number} seconds */
-    isPast(seconds) {
-      return performance.now() - this.started > seconds * 1000;
-    }
-
-    isOutOfTime() {
-      if (!this.isPast(this.plan.seconds)) return false;
-      this.warnings.add("Time ran out before the end of a long list or page was reached.");
-      return true;
-    }
   }
 
-  /** @param {Pause} pause with no view of the network, a page is done when it stops changing */
-  function wait(pause) {
-    return new Promise((resolve) => {
-      if (pause === "frame") {
-        requestAnimationFrame(() => nextTask().then(resolve));
-        setTimeout(resolve, FRAME_MS);
-        return;
-      }
-      setTimeout(resolve, QUIET_MS[pause]);
+  /** @param {Pause} pause a tab has no view of the network, so it can only give it a moment */
+  const wait = (pause) =>
+    new Promise((resolve) => {
+      if (pause === "frame") requestAnimationFrame(() => nextTask().then(resolve));
+      setTimeout(resolve, pause === "frame" ? FRAME_MS : PAUSE_MS[pause]);
     });
-  }
 
   return {
     sweep: (plan) => new Journey(plan),

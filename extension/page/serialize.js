@@ -12,6 +12,7 @@ globalThis.clipdownPage ??= (() => {
   const PLAYER_SHARE = 0.5; // of a frame's area, above which its text is only the controls
   const OFF_SCREEN = -500;
   const MIN_FONT_SIZE = 2;
+  const BOLD = 600;
   const WHITE = "rgb(255, 255, 255)";
   const HTML = "http://www.w3.org/1999/xhtml";
 
@@ -36,7 +37,7 @@ globalThis.clipdownPage ??= (() => {
   const ADDRESSES = tags("href src poster data-src");
   // Declarations that carry meaning. The rest are layout, or are judged here from computed style.
   const MEANINGFUL_STYLE =
-    /(?<=^|;)\s*(?:font-(?:weight|style|family)|text-(?:align|decoration[\w-]*)|vertical-align|list-style[\w-]*)\s*:[^;]*/gi;
+    /(?<=^|;)\s*(?:font-(?:weight|style|family)|text-(?:align|decoration[\w-]*)|top|vertical-align|list-style[\w-]*)\s*:[^;]*/gi;
   const REVEALED_ON_SCROLL = /\b(?:aos|wow|reveal|animat|fade|elementor-invisible)/i;
   const FORMULA = ".katex, .MathJax, mjx-container, math";
 
@@ -166,6 +167,9 @@ globalThis.clipdownPage ??= (() => {
    */
   function isTextIllegible(element, style, backdrop, backdropColor) {
     if (Number.parseFloat(style.fontSize) < MIN_FONT_SIZE) return true;
+    if (Number.parseFloat(style.textIndent) < OFF_SCREEN && !/^h\d$/.test(element.localName)) {
+      return true; // a heading that a picture replaces still says what the picture says
+    }
     const { color } = style;
     if (color !== backdropColor && !isClear(color)) return false;
     if (style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px") return false;
@@ -209,6 +213,39 @@ globalThis.clipdownPage ??= (() => {
     if (!place.sideBySide && display !== "table-cell" && !isPositioned(style)) return "block";
     // Headlines are split into letters in order to animate them.
     return element.textContent?.length === 1 ? "" : "inline-block";
+  }
+
+  /** @param {CSSStyleDeclaration} style of text that has line breaks, outside `pre` */
+  function spacingOf({ whiteSpace, fontFamily }) {
+    if (!/^(?:pre|break)/.test(whiteSpace)) return "";
+    const isCode = whiteSpace === "pre" && fontFamily.includes("monospace");
+    return isCode
+      ? "white-space:pre;font-family:monospace;"
+      : `white-space:${whiteSpace === "pre-line" ? whiteSpace : "pre-wrap"};`;
+  }
+
+  /**
+   * What a stylesheet makes a span mean: emphasis in a sentence, or a gutter in code.
+   * @param {Element} span
+   * @param {CSSStyleDeclaration} style
+   * @param {Place} inside
+   */
+  function emphasisOf(span, style, inside) {
+    if (!span.hasAttribute("class") || !span.parentElement) return "";
+    const around = styleOf(span.parentElement);
+    if (inside.verbatim) {
+      const isGutter = style.userSelect === "none" && around.userSelect !== "none";
+      return isGutter ? "user-select:none;" : "";
+    }
+    const isBold = Number(style.fontWeight) >= BOLD && Number(around.fontWeight) < BOLD;
+    const isItalic = style.fontStyle === "italic" && around.fontStyle !== "italic";
+    const isStruck = style.textDecorationLine.includes("line-through");
+    const isInSentence = span.parentElement.localName === "p";
+    return [
+      isInSentence && isBold ? "font-weight:700;" : "",
+      isInSentence && isItalic ? "font-style:italic;" : "",
+      isStruck ? "text-decoration:line-through;" : "",
+    ].join("");
   }
 
   // Writing
@@ -282,6 +319,10 @@ globalThis.clipdownPage ??= (() => {
     }
   }
 
+  /** @param {Element} element */
+  const holdsPage = (element) =>
+    element.parentElement?.localName === "body" || element.matches("main, :has(main, h1)");
+
   class Writer {
     /**
      * @param {SerializeOptions} options
@@ -294,6 +335,8 @@ globalThis.clipdownPage ??= (() => {
       this.parts = [];
       this.room = options.maxLength ?? MAX_LENGTH;
       this.blocks = 0;
+      /** @type {Element | null} the row that names the columns of selected cells */
+      this.header = null;
       /** @type {string | null} set within a frame, whose addresses are relative to its own */
       this.base = null;
     }
@@ -323,6 +366,8 @@ globalThis.clipdownPage ??= (() => {
         if (name === "style") style += value.match(MEANINGFUL_STYLE)?.join(";") ?? "";
         if (name === "style" || name === "srcdoc" || (changes && name in changes)) continue;
         if (name === "hidden" && !marks.startsWith("display:none")) continue;
+        // An open dialog hides the whole page from screen readers, but not from sight.
+        if (name === "aria-hidden" && !marks && holdsPage(element)) continue;
         if (this.base) value = this.absolute(name, value);
         if (/^[\w:.-]+$/.test(name)) html += ` ${name}="${escaped(value)}"`;
       }
@@ -365,6 +410,7 @@ globalThis.clipdownPage ??= (() => {
 
     /** @param {Node} node */
     covers(node) {
+      if (this.header && node.contains(this.header)) return true;
       return (
         this.ranges?.some(
           (range) =>
@@ -380,6 +426,7 @@ globalThis.clipdownPage ??= (() => {
     element(element, place) {
       const name = element.localName;
       if (SKIPPED.has(name)) return;
+      if (element === this.header) return this.whole(element, place);
       if (!this.covers(element)) {
         // The selected cells of a row stay in their columns.
         if (place.parent === "tr" && this.ranges?.length === 1) this.put("<td></td>");
@@ -412,9 +459,8 @@ globalThis.clipdownPage ??= (() => {
 
       const shown = hidden ? "none" : displayOf(element, style, display, place);
       let marks = shown && `display:${shown};`;
-      if (hasBreaks && !inside.verbatim && /^(?:pre|break)/.test(style.whiteSpace)) {
-        marks += `white-space:${style.whiteSpace === "pre-line" ? "pre-line" : "pre-wrap"};`;
-      }
+      if (hasBreaks && !inside.verbatim) marks += spacingOf(style);
+      if (tag === "span") marks += emphasisOf(element, style, inside);
       if (tag === "p" && this.blocks > blocks) tag = "div"; // a parser would end it at the block
       if (BLOCKS.has(tag)) this.blocks += 1;
       const changes = tag === "ol" ? this.numbering(element) : undefined;
@@ -435,7 +481,10 @@ globalThis.clipdownPage ??= (() => {
     content(element, style, inside, invisible) {
       const name = element.localName;
       if (name === "iframe" || (name === "textarea" && inside.veiled)) return false;
-      const collected = this.options.lists?.get(element);
+      const collected =
+        name === "textarea"
+          ? escaped(/** @type {HTMLTextAreaElement} */ (element).value)
+          : this.options.lists?.get(element);
       if (collected !== undefined) {
         this.put(collected);
         return false;
@@ -459,6 +508,13 @@ globalThis.clipdownPage ??= (() => {
         this.put(illegible && !isBlank ? `<span style="display:none">${html}</span>` : html);
       }
       return hasBreaks;
+    }
+
+    /** @type {(element: Element, place: Place) => void} whether it is selected or not */
+    whole(element, place) {
+      const writer = new Writer({ maxLength: this.room });
+      writer.element(element, place);
+      this.put(writer.parts.join(""));
     }
 
     /** @param {Element} element one that has no look of its own */
@@ -503,7 +559,8 @@ globalThis.clipdownPage ??= (() => {
       if (width < MIN_FRAME_SIDE || (height < MIN_FRAME_SIDE && height > 0)) return false;
       const { src, contentDocument } = /** @type {HTMLIFrameElement} */ (element);
       let html = this.options.frames?.get(element);
-      if (html === undefined && contentDocument) {
+      // With document.domain, a frame of another origin can be reached too.
+      if (html === undefined && contentDocument?.defaultView?.origin === globalThis.origin) {
         html = frameContent({ ...this.options, maxLength: this.room }, contentDocument);
       }
       if (!html) return false;
@@ -517,15 +574,23 @@ globalThis.clipdownPage ??= (() => {
      * @param {Element} part
      */
     excerpt(part) {
+      const isRows = /^(?:table|thead|tbody|tfoot|tr)$/.test(part.localName);
+      const table = isRows && part.closest("table");
+      if (table) {
+        const first = table.querySelector("tr");
+        this.header = first?.matches("thead > tr, :not(:has(> td))") ? first : null;
+        this.ranges ??= [rangeAround(part)];
+        part = table;
+      }
       const ancestors = [];
-      // Words from within a list item or a cell are only words; cells and items need their parents.
-      let needsParent = /^(?:thead|tbody|tfoot|tr)$/.test(part.localName);
-      needsParent ||= !this.ranges && /^(?:li|dt|dd)$/.test(part.localName);
+      // Words from within a list item or a cell are only words; a whole item needs its list.
+      let needsParent = !this.ranges && /^(?:li|dt|dd)$/.test(part.localName);
       for (let box = parentOf(part); box && box.localName !== "body"; box = parentOf(box)) {
         const isStructure = STRUCTURES.has(box.localName);
         ancestors.unshift({ box, tag: isStructure && !needsParent ? "div" : box.localName });
-        needsParent &&= !isStructure || TABLE_PARTS.has(box.localName);
+        needsParent &&= !isStructure;
       }
+      if (part.localName === "li" && !this.ranges) this.ranges = [rangeAround(part)];
       for (const { box, tag } of ancestors) {
         // Only the class, which may name a code block's language: the person sees this part.
         const names = tag === box.localName ? (box.getAttribute("class") ?? "") : "";
@@ -535,7 +600,7 @@ globalThis.clipdownPage ??= (() => {
       }
       const place = placeIn(ancestors.at(-1)?.tag ?? "body");
       place.verbatim = ancestors.some(({ tag }) => tag === "pre");
-      if (this.ranges && part.localName === "li") {
+      if (part.localName === "li" && !/^[uo]l$/.test(place.parent)) {
         this.content(part, styleOf(part), place, false);
       } else {
         this.element(part, place);
@@ -576,6 +641,13 @@ globalThis.clipdownPage ??= (() => {
       colorScheme === "normal" && page === document && window === window.top ? WHITE : "";
     const backdropColor = isClear(backgroundColor) ? canvas : backgroundColor;
     return { ...placeIn("html"), backdropColor };
+  }
+
+  /** @param {Element} element */
+  function rangeAround(element) {
+    const range = new Range();
+    range.selectNode(element);
+    return range;
   }
 
   /** @param {Range[]} ranges the element that holds them all */
@@ -633,8 +705,8 @@ globalThis.clipdownPage ??= (() => {
   }
 
   /** @type {typeof clipdownPage.row} */
-  function row(element) {
-    const writer = new Writer({});
+  function row(element, options = {}) {
+    const writer = new Writer(options);
     if (window !== window.top) writer.base = element.baseURI;
     writer.element(element, { ...placeIn(parentOf(element)?.localName ?? "div"), isRow: true });
     return writer.parts.join("");

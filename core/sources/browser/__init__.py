@@ -5,5 +5,6 @@ pool.py keeps the browser and its pages; render.py is one read, from navigation 
 
 from clipdown.sources.browser.find import find_browser
 from clipdown.sources.browser.pool import Browser
+from clipdown.sources.browser.screenshot import screenshot_of
 
-__all__ = ["Browser", "find_browser"]
+__all__ = ["Browser", "find_browser", "screenshot_of"]

@@ -1,8 +1,9 @@
 """Reading a finished page: the shared serializer, given what only the protocol can reach."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import AsyncIterator
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from clipdown.errors import BlockedError
 from clipdown.formats.media import MAX_BYTES, too_large
@@ -12,7 +13,11 @@ from clipdown.sources.browser.protocol import Json, ProtocolError
 from clipdown.sources.browser.realms import Realm, ScriptError, World
 from clipdown.sources.browser.visit import Visit
 
+if TYPE_CHECKING:
+    from clipdown.sources.browser.cdp import Session
+
 FRAME_SECONDS = 2.0  # a frame that hangs must not cost the page
+_LEVELS = 40  # of the tree at a time; the protocol cannot send one that is much deeper
 _CLOSED = 'shadowrootmode="closed"'
 _OPTIONS = (
     f"{{lists: globalThis.collected?.lists, frames: globalThis.framesRead, maxLength: {MAX_BYTES}}}"
@@ -33,14 +38,21 @@ async def reveal_closed_roots(realm: Realm) -> None:
     # Far cheaper than the tree of nodes, which is fetched only if there is such a root.
     markup = await session.send("DOM.getOuterHTML", objectId=handle, includeShadowDOM=True)
     if _CLOSED in markup["outerHTML"] or await realm.world.evaluate("__clipdownWatch.hasClosed()"):
-        tree = await session.send("DOM.describeNode", objectId=handle, depth=-1, pierce=True)
-        await asyncio.gather(*(world.call_on(root, _KEEP_ROOT) for root in _closed(tree["node"])))
+        roots = [root async for root in _closed_roots(session, handle)]
+        await asyncio.gather(*(world.call_on(root, _KEEP_ROOT) for root in roots))
 
 
-def _closed(document: Json) -> Iterator[int]:
-    nodes = [document]
+async def _closed_roots(session: "Session", document: str) -> AsyncIterator[int]:
+    async def describe(**which: object) -> Json:
+        answer = await session.send("DOM.describeNode", depth=_LEVELS, pierce=True, **which)
+        node: Json = answer["node"]
+        return node
+
+    nodes = [await describe(objectId=document)]
     while nodes:
         node = nodes.pop()
+        if node.get("childNodeCount") and "children" not in node:
+            node = await describe(backendNodeId=node["backendNodeId"])
         if node.get("shadowRootType") == "closed":
             yield node["backendNodeId"]
         nodes += node.get("children", []) + node.get("shadowRoots", [])

@@ -6,6 +6,7 @@ Its `Connection` and `CDPSession` match replies to calls and emit events. Its la
 
 import asyncio
 import re
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -23,7 +24,9 @@ class _PipeConnection(Connection):  # type: ignore[misc]
     """Over a pipe, and with flat sessions: pyppeteer nests them, which Chromium has deprecated."""
 
     def __init__(self, pipe: Pipe) -> None:
-        super().__init__("ws://pipe", asyncio.get_running_loop())
+        # It prepares a websocket, in a way that is deprecated, and never gets to open it.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            super().__init__("ws://pipe", asyncio.get_running_loop())
         self._ws = pipe  # before the receiving task first runs
 
     def send(self, method: str, params: Any = None) -> Any:

@@ -6,10 +6,10 @@
   const FRUITLESS_POLLS = 5; // then a finished page's poller is parked
   const EARLY_POLLS = 2; // an unfinished page polls for a server that needs real time
   const HURRIED_POLLS = 20; // a server is not asked faster than this, even fruitfully
-  const FRUITLESS_COST_MS = 40; // of running a clock or an animation ahead
+  const FRUITLESS_COST_MS = 250; // of running a finished page's clock or animation ahead
   const SLICE_MS = 250; // the page may start a request that only the browser can see
   const SLICE_COST_MS = 30;
-  const MAX_SKIPPED_MS = 300_000;
+  const MAX_SKIPPED_MS = 180_000; // content that is still coming by then never ends
 
   const { setTimeout, clearTimeout, MessageChannel, Date: RealDate, Error: RealError } = globalThis;
   const realNow = performance.now.bind(performance);
@@ -31,7 +31,10 @@
   let skipped = 0;
   let skippedAtProgress = 0;
   let hurrying = false;
-  let parking = false;
+  let skippedAtReason = 0;
+  let known = { growth: 0, reasons: 0 };
+  let isFinished = false;
+  let hasParked = false;
   let framesAsked = 0;
 
   const now = () => realNow() + skipped;
@@ -46,14 +49,19 @@
       channel.port2.postMessage(null);
     });
 
-  /** @param {Timer} timer */
-  const isParked = ({ site }) => parking && site.polls >= FRUITLESS_POLLS;
-
   /** @type {(id: number, timer: Timer) => void} */
   function arm(id, timer) {
     clearTimeout(timer.handle);
-    const onTime = () => hurrying || isParked(timer) || fire(id, timer);
+    const onTime = () => {
+      if (isFinished && timer.site.polls >= FRUITLESS_POLLS) hasParked = true;
+      else if (!hurrying) fire(id, timer);
+    };
     timer.handle = setTimeout(onTime, Math.ceil(timer.due - now()));
+  }
+
+  function armAll() {
+    hasParked = false;
+    for (const [id, timer] of timers) arm(id, timer);
   }
 
   /** @type {(id: number, timer: Timer) => void} */
@@ -123,6 +131,10 @@
     clearTimeout: clear,
     clearInterval: clear,
   });
+  // Every message would be sent to us, and a page can log without end.
+  for (const name of ["log", "info", "warn", "error", "debug", "trace", "table", "dir"]) {
+    Object.assign(console, { [name]: () => {} });
+  }
   noteRequests(globalThis, "fetch");
   if (globalThis.XMLHttpRequest) noteRequests(XMLHttpRequest.prototype, "send");
 
@@ -144,7 +156,9 @@
 
   /** @param {Timer} timer */
   const mayHurry = ({ site }) =>
-    site.polls < FRUITLESS_POLLS && site.hurried < HURRIED_POLLS && site.cost < FRUITLESS_COST_MS;
+    site.polls < FRUITLESS_POLLS &&
+    site.hurried < HURRIED_POLLS &&
+    (site.cost < FRUITLESS_COST_MS || !isFinished);
 
   /** @param {number} limit the earliest timer that may be run ahead, if it is due by then */
   function earliest(limit) {
@@ -179,27 +193,27 @@
     progressed() {
       skippedAtProgress = skipped;
       for (const site of sites.values()) Object.assign(site, { polls: 0, cost: 0 });
-      clock.park(false);
+      if (hasParked) armAll();
     },
 
-    park(wanted) {
-      const wasParking = parking;
-      parking = wanted;
-      if (wasParking && !wanted) for (const [id, timer] of timers) arm(id, timer);
-    },
-
-    outlook(horizon) {
+    outlook({ growth, reasons, finished, horizon }) {
+      if (reasons !== known.reasons) skippedAtReason = skipped;
+      if (reasons !== known.reasons || growth !== known.growth) clock.progressed();
+      known = { growth, reasons };
+      isFinished = finished;
+      if (hasParked && !finished) armAll();
       const limit = limitOf(horizon);
       const soon = [...timers.values()].filter((timer) => timer.due <= limit);
       return {
         timers: soon.some(mayHurry),
         polling: soon.some(({ site }) => site.polls >= EARLY_POLLS),
         paced: soon.some(({ site }) => site.hurried >= HURRIED_POLLS && site.polls < EARLY_POLLS),
-        endless: skipped > MAX_SKIPPED_MS,
+        endless: skipped - skippedAtReason > MAX_SKIPPED_MS,
       };
     },
 
     async hurry(horizon) {
+      if (hurrying) return;
       const started = realNow();
       const limit = limitOf(horizon);
       let next = earliest(limit);
@@ -216,17 +230,16 @@
         next = earliest(sliceEnd);
       }
       hurrying = false;
-      for (const [id, timer] of timers) arm(id, timer);
+      armAll();
     },
 
     finishAnimation(horizon) {
       const isAnimating = framesAsked > 1;
       const span = limitOf(horizon) - now();
       framesAsked = 0;
-      if (!isAnimating || span < 1) return false;
+      if (!isAnimating) return;
       skip(span);
-      for (const [id, timer] of timers) arm(id, timer);
-      return true;
+      armAll();
     },
   };
   Object.defineProperty(globalThis, "__clipdownClock", { value: clock });

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from yarl import URL
 
-from clipdown.errors import ClipdownError
+from clipdown.errors import ClipdownError, PrivateAddressError
 from clipdown.policy.addresses import HostList
 from clipdown.sources.browser.upstream import connect
 
@@ -39,6 +39,11 @@ class Guard:
     def failure(self, url: URL) -> ClipdownError | None:
         """Why the last connection for this URL failed; the browser only knows that it did."""
         return self._failures.get((url.raw_host or "", url.port))
+
+    def refusal(self) -> ClipdownError | None:
+        """A connection that the address policy refused, if there was one."""
+        failures = self._failures.values()
+        return next((error for error in failures if isinstance(error, PrivateAddressError)), None)
 
     async def aclose(self) -> None:
         self.is_open = False

@@ -22,14 +22,15 @@ class Patience:
     background: float  # for what is named like analytics or a long poll
     socket: float  # for a socket that has brought no content
     polling: float  # for a poller that is told "not yet"
+    working: float  # for scripts that never leave the page idle
     timers: float  # of the page's own time, which is run ahead
 
 
-_NOTHING_YET = Patience(False, 1.5, math.inf, math.inf, 10, 10, math.inf, 60)
+_NOTHING_YET = Patience(False, 1.5, math.inf, math.inf, 10, 10, math.inf, 10, 60)
 PATIENCE: dict[Look, Patience] = {
     "waiting": _NOTHING_YET,  # a loading sign and little else
     "empty": _NOTHING_YET,
-    "loading": Patience(False, 0.5, 15, 8, 3, 3, 8, 20),  # a loading sign beside content
-    "sparse": Patience(True, 0, 8, 4, 0, 1, 0, 8),  # a few words, or an empty named box
-    "full": Patience(True, 0, 3, 1.5, 0, 0.3, 0, 6),
+    "loading": Patience(False, 0.5, 15, 8, 3, 3, 8, 3, 20),  # a loading sign beside content
+    "sparse": Patience(True, 0, 8, 4, 0, 1, 0, 2, 8),  # a few words, or an empty named box
+    "full": Patience(True, 0, 3, 1.5, 0, 0.3, 0, 1.5, 6),
 }

@@ -9,6 +9,8 @@ from clipdown.sources.browser.scripts import shared_script
 if TYPE_CHECKING:
     from clipdown.sources.browser.cdp import Session
 
+_SHARED_SCRIPTS = ("serialize.js", "rows.js", "collect.js")
+
 
 class ScriptError(ProtocolError):
     """A script threw. The message starts with the exception's name."""
@@ -56,6 +58,7 @@ class Realm:
     world: World  # the page's own, where clock.js and watch.js run
     frame: str | None = None
     origin: str = ""
+    is_starting: bool = False  # a worker whose script has not begun
     _isolated: World | None = field(default=None, init=False)
 
     async def isolated(self) -> World:
@@ -66,7 +69,7 @@ class Realm:
                 "Page.createIsolatedWorld", frameId=self.frame, worldName="clipdown"
             )
             world = World(session, made["executionContextId"])
-            await world.evaluate(shared_script("serialize.js") + shared_script("collect.js"))
+            await world.evaluate("".join(map(shared_script, _SHARED_SCRIPTS)))
             self._isolated = world
         return self._isolated
 

@@ -5,13 +5,13 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 
-from clipdown.errors import DeadlineError, InvalidRequestError
+from clipdown.errors import DeadlineError, EmptyError, InvalidRequestError
 from clipdown.models import Capture, timestamp
 from clipdown.policy.gate import Gate
 from clipdown.sources.browser.capture import reveal_closed_roots, serialize
 from clipdown.sources.browser.protocol import ProtocolError
 from clipdown.sources.browser.realms import Realm
-from clipdown.sources.browser.settle import BRIEF_QUIET, POLL, Settler
+from clipdown.sources.browser.settle import POLL, Settler
 from clipdown.sources.browser.snapshot import Recorder
 from clipdown.sources.browser.tab import Tab
 from clipdown.sources.browser.visit import Visit
@@ -48,7 +48,7 @@ async def render(
     finally:
         work.cancel()
         await asyncio.gather(work, return_exceptions=True)
-        reading.settler.close()
+        reading.surveyor.close()
         await visit.aclose()
     return replace(capture, fetched_at=timestamp(), private=visit.credentials.were_sent)
 
@@ -58,6 +58,7 @@ class _Reading:
         self, visit: Visit, wait_for: str | None, deadline: float, recorder: Recorder | None
     ) -> None:
         self.settler = Settler(visit)
+        self.surveyor = self.settler.surveyor
         self._visit = visit
         self._wait_for = wait_for
         self._recorder = recorder
@@ -110,10 +111,28 @@ class _Reading:
                     "the selector, or give it longer with --timeout.",
                     url=self._visit.url,
                 ) from None
+            # A page whose script loops never answers this, and the read's deadline says so.
+            await self._visit.tab.page.send("Runtime.evaluate", expression="0")
+            if self.surveyor.is_blank:
+                raise DeadlineError(
+                    f"{self._visit.url} was still loading, and showed nothing, when time ran out. "
+                    "Try again, or give it longer with --timeout.",
+                    url=self._visit.url,
+                ) from None
             return [STILL_ARRIVING]
-        if self.settler.is_endless:
+        if self.surveyor.is_endless:
             return [ENDLESS]
-        return [STILL_WAITING] if self.settler.look == "waiting" else []
+        if self.surveyor.look != "waiting":
+            return []
+        refusal = self._visit.tab.guard.refusal()
+        cause = f" It was refused a connection: {refusal.message}" if refusal else ""
+        if self.surveyor.is_blank:
+            raise EmptyError(
+                f"{self._visit.url} shows only a loading sign, and has stopped loading. If it "
+                f"works in your own browser, use the clipdown button there.{cause}",
+                url=self._visit.url,
+            )
+        return [STILL_WAITING + cause]
 
     async def _check_selector(self) -> None:
         """In the blank page, so that a mistake costs no request."""
@@ -130,14 +149,16 @@ class _Reading:
 
         async def keep_going() -> None:
             while True:
-                await self.settler.settle(BRIEF_QUIET)
+                await self.settler.settle()
                 await self._sweep()
                 await asyncio.sleep(POLL)
 
         pushing = asyncio.create_task(keep_going())
         try:
-            while not await self._matches():  # noqa: ASYNC110
+            while not await self._matches():
                 await asyncio.sleep(2 * POLL)
+                if pushing.done():
+                    pushing.result()  # it only ends in a refusal
         finally:
             pushing.cancel()
         self.settler.insists = False
@@ -159,14 +180,14 @@ class _Reading:
         return True in [not task.exception() and task.result() for task in done]
 
     async def _sweep(self) -> bool:
-        """Scroll whatever has not been scrolled at its present size; say whether anything was."""
-        moved = False
-        for realm in self.settler.readable():
+        """Scroll whatever has not been scrolled at its present size; say whether more came."""
+        growth = self.surveyor.growth
+        for realm in self.surveyor.readable():
             with suppress(ProtocolError):  # a new document is swept in the next round
-                moved |= await self._sweep_frame(realm)
-        return moved and not self.settler.is_endless
+                await self._sweep_frame(realm)
+        return self.surveyor.growth > growth and not self.surveyor.is_endless
 
-    async def _sweep_frame(self, realm: Realm) -> bool:
+    async def _sweep_frame(self, realm: Realm) -> None:
         world = await realm.isolated()
         await reveal_closed_roots(realm)
         if realm not in self._swept:
@@ -174,22 +195,19 @@ class _Reading:
             plan = json.dumps({"seconds": left, "feedSeconds": left * FEED_SHARE})
             await world.evaluate(f"void (globalThis.sweep = clipdownLists.sweep({plan}))")
             self._swept.append(realm)
-        moved = False
         while pause := await world.evaluate("sweep.advance()"):
-            moved = True
             if pause == "frame":
                 await realm.world.evaluate(f"__clipdownWatch.afterScroll({SCROLL_TIMERS_MS})")
             else:
-                self.settler.expect_more()
-                await self.settler.settle(BRIEF_QUIET)
-        return moved
+                self.surveyor.expect_more()
+                await self.settler.settle(brief=True)
 
     async def _capture(self, main: Realm, warnings: list[str]) -> Capture | None:
         if main not in self._swept:
             await reveal_closed_roots(main)
         for realm in self._swept:
             with suppress(ProtocolError):
-                if realm in self.settler.readable():
+                if realm in self.surveyor.readable():
                     world = await realm.isolated()
                     warnings += await world.evaluate(
                         "(globalThis.collected = sweep.finish()).warnings"

@@ -1,4 +1,4 @@
-// The globals that clock.js and watch.js define for settle.py.
+// The globals that clock.js and watch.js define for survey.py and settle.py.
 
 interface Clock {
   realNow(): number;
@@ -7,9 +7,8 @@ interface Clock {
   nextTask(): Promise<void>;
   /** Content has arrived, so every timer may bring more. */
   progressed(): void;
-  /** Whether pollers that bring nothing are kept from running. */
-  park(wanted: boolean): void;
-  outlook(horizon: number): {
+  /** Takes the news of the whole page. Once it is finished, fruitless pollers are parked. */
+  outlook(news: { growth: number; reasons: number; finished: boolean; horizon: number }): {
     /** Some could be run ahead. */
     timers: boolean;
     /** One keeps asking a server that has nothing yet. */
@@ -21,8 +20,8 @@ interface Clock {
   };
   /** Runs the next few timers ahead of their time. */
   hurry(horizon: number): Promise<void>;
-  /** Moves the time on under a script that draws frame after frame; says whether it did. */
-  finishAnimation(horizon: number): boolean;
+  /** Moves the time on under a script that draws frame after frame. */
+  finishAnimation(horizon: number): void;
 }
 
 type Look = "waiting" | "empty" | "loading" | "sparse" | "full";
@@ -31,6 +30,10 @@ interface Report {
   /** Since the last report: more text, other text, or nothing that counts. */
   change: "progress" | "change" | null;
   look: Look;
+  /** It shows nothing but, perhaps, a loading sign. */
+  blank: boolean;
+  /** The whole document, when it has changed and is short enough to be a bot check. */
+  markup?: string;
 }
 
 interface Watch {
@@ -41,8 +44,8 @@ interface Watch {
   /** Whether a selector matches, in the document or in any shadow root. */
   has(selector: string): boolean;
   hasClosed(): boolean;
-  /** Whether the page ran out of work within a moment. */
-  idle(): Promise<boolean>;
+  /** Lets animations end and queued work finish. False if the page stayed busy. */
+  drain(horizon: number): Promise<boolean>;
 }
 
 declare var __clipdownClock: Clock;

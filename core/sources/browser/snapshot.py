@@ -10,15 +10,13 @@ from clipdown.models import Resource, Snapshot
 from clipdown.sources.browser.capture import FRAME_SECONDS
 from clipdown.sources.browser.protocol import Json, ProtocolError
 from clipdown.sources.browser.realms import Realm
+from clipdown.sources.browser.screenshot import HEIGHT, screenshot
 from clipdown.sources.browser.scripts import shared_script
-from clipdown.sources.browser.tab import WIDTH
 from clipdown.sources.browser.visit import Visit
 
 if TYPE_CHECKING:
     from clipdown.sources.browser.cdp import Session
 
-HEIGHT = 800  # an ordinary window, as whatever is sized by it is kept at that size
-MAX_SCREENSHOT_HEIGHT = 16_000
 MAX_RESOURCE_BYTES = 20_000_000
 _KEPT_TYPES = ("Image", "Font", "Stylesheet")
 
@@ -39,9 +37,7 @@ class Recorder:
         await self._tab.resize(HEIGHT)
 
     async def take(self, main: Realm) -> Snapshot:
-        await main.world.evaluate(
-            "scrollTo({top: 0, behavior: 'instant'}); __clipdownWatch.frame()"
-        )
+        await main.world.evaluate("__clipdownWatch.drain(0)")  # it has just been scrolled back
         html = await self._markup(main)
         for realm in self._tab.realms:
             if realm.frame and realm.origin != main.origin:
@@ -52,7 +48,7 @@ class Recorder:
             with suppress(ProtocolError):  # the browser has dropped it; the caller can fetch it
                 answer = await session.send("Network.getResponseBody", requestId=request)
                 self._keep_body(request, answer)
-        return Snapshot(html, self._resources, await self._screenshot())
+        return Snapshot(html, self._resources, await screenshot(self._tab))
 
     def _requested(self, _: "Session", event: Json) -> None:
         url = event["request"]["url"]
@@ -91,14 +87,3 @@ class Recorder:
         if 0 < len(body) <= min(MAX_RESOURCE_BYTES, self._room):
             self._room -= len(body)
             self._resources[url] = Resource(body, media_type)
-
-    async def _screenshot(self) -> bytes:
-        page = self._tab.page
-        size = (await page.send("Page.getLayoutMetrics"))["cssContentSize"]
-        height = min(max(size["height"], HEIGHT), MAX_SCREENSHOT_HEIGHT)
-        picture = await page.send(
-            "Page.captureScreenshot",
-            clip={"x": 0, "y": 0, "width": WIDTH, "height": height, "scale": 1},
-            captureBeyondViewport=True,
-        )
-        return base64.b64decode(picture["data"])

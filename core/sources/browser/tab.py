@@ -114,14 +114,31 @@ class Tab:
         session.post("Network.enable", maxPostDataSize=_POST_DATA_SHOWN)
         session.post("Network.setUserAgentOverride", userAgent=self._user_agent)
         if kind == "worker":
-            session.post("Runtime.evaluate", expression=own_script("clock.js"))
-            self.realms.append(Realm(World(session, None)))
+            self._adopt_worker(session)
         elif kind in ("page", "iframe"):
             self._adopt_frames(session)
         session.post(
             "Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True
         )
         session.post("Runtime.runIfWaitingForDebugger")
+
+    def _adopt_worker(self, session: "Session") -> None:
+        """A worker has no timers to wrap until just before its script starts, so it stops there."""
+        realm = Realm(World(session, None), is_starting=True)
+
+        def started(_: object) -> None:
+            realm.is_starting = False
+
+        def prepare(_: Json) -> None:
+            session.post("Runtime.evaluate", expression=own_script("clock.js"))
+            session.post("Debugger.disable").add_done_callback(started)
+
+        session.on("Debugger.paused", prepare)
+        session.post("Debugger.enable")
+        session.post(
+            "Debugger.setInstrumentationBreakpoint", instrumentation="beforeScriptExecution"
+        )
+        self.realms.append(realm)
 
     def _adopt_frames(self, session: "Session") -> None:
         session.on("Runtime.executionContextCreated", lambda event: self._created(session, event))

@@ -26,6 +26,12 @@ _BACKGROUND = re.compile(
     r"|googletagmanager|hotjar|adsystem|favicon)(?![a-z]|-[a-z])",
     re.IGNORECASE,
 )
+_LATER = frozenset({202, 425, 429, 503})
+_NOT_YET = re.compile(
+    r'(?:^\W*|:\s*")(?:pending|processing|queued|waiting|in.?progress|not.?(?:ready|yet))\W'
+    r'|"(?:is_?)?(?:ready|done|completed?|finished)"\s*:\s*false|"pending"\s*:\s*true',
+    re.IGNORECASE,
+)
 _CACHE_BUSTER = re.compile(r"\d{10,}|0\.\d{6,}")
 
 
@@ -40,11 +46,13 @@ class _Channel:
     heard: float | None = None
     longest_pause: float = 0.0
     is_fruitful: bool = False
+    is_given_up: bool = False
 
 
 class Traffic:
     def __init__(self, *, pictures: bool = False) -> None:
         self.last_arrival = 0.0  # when something came that the page may still be working on
+        self.is_put_off = False  # a server has said "not yet" since the text last grew
         self._types = _CONTENT_TYPES | _PICTURE_TYPES if pictures else _CONTENT_TYPES
         self._open: dict[str, _Channel] = {}
         self._asked: Counter[str] = Counter()  # since the last progress
@@ -77,7 +85,7 @@ class Traffic:
         if channel := self._open.get(name):
             if channel.heard is not None:
                 channel.longest_pause = max(channel.longest_pause, now - channel.heard)
-            channel.heard = now
+            channel.heard, channel.is_given_up = now, False
 
     def closed(self, name: str, now: float) -> None:
         channel = self._open.pop(name, None)
@@ -96,14 +104,31 @@ class Traffic:
         """The page's text grew; or else the page was given a new reason to load something."""
         self._last_progress = now
         self._asked.clear()
+        self.is_put_off = False
         for channel in self._open.values():
             if by_content and channel.heard is not None and now - channel.heard < FRUIT_WITHIN:
                 channel.is_fruitful = True
+
+    def is_repeat(self, name: str) -> bool:
+        return name in self._open and self._open[name].repeats > 0
+
+    def answered(self, name: str, status: int = 200, body: str = "") -> None:
+        """Note an answer that promises another: a job that is not done, or "try again"."""
+        channel = self._open.get(name)
+        is_own = channel is None or channel.kind == "request"
+        self.is_put_off |= is_own and (status in _LATER or _NOT_YET.search(body) is not None)
+
+    def give_up(self) -> None:
+        """What is open now has had its time, and gets no more unless it is heard from."""
+        for channel in self._open.values():
+            channel.is_given_up = True
 
     def is_awaited(self, now: float, patience: Patience) -> bool:
         return any(self._awaits(channel, now, patience) for channel in self._open.values())
 
     def _awaits(self, channel: _Channel, now: float, patience: Patience) -> bool:
+        if channel.is_given_up:
+            return False
         stale = now - self._last_progress
         limit: float = getattr(patience, channel.kind)
         if channel.is_fruitful:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from clipdown.sources.browser.cdp import Session
 
 MAX_TOTAL_BYTES = 4 * MAX_BYTES  # of all that one page loads, once decompressed
+MAX_STATUS_BYTES = 1000
+_LEAVING = "the navigation that the page has asked for"
 _PICTURES = ("Image", "Font")
 # A picture that fails makes pages swap or hide it, so each gets this in place of its own bytes.
 _BLANK_PICTURE = base64.b64encode(
@@ -57,9 +59,10 @@ class Visit:
             "Network.dataReceived": self._received,
             "Network.eventSourceMessageReceived": self._heard,
             "Network.webSocketFrameReceived": self._heard,
-            "Network.loadingFinished": self._closed,
+            "Network.loadingFinished": self._finished,
             "Network.webSocketClosed": self._closed,
             "Network.loadingFailed": self._failed,
+            "Page.frameRequestedNavigation": self._leaving,
             "Page.frameNavigated": self._committed,
             "Page.navigatedWithinDocument": self._routed,
             "Page.frameDetached": self._frame_gone,
@@ -69,7 +72,7 @@ class Visit:
         stages = ("Request", "Response")
         self.tab.intercept(
             [{"resourceType": "Document", "requestStage": stage} for stage in stages]
-            + [{"resourceType": kind} for kind in self._unloaded]
+            + [{"resourceType": kind} for kind in (*self._unloaded, "Other")]
         )
         self.tab.guard.is_open = True
         self._spawn(self._navigate())
@@ -119,7 +122,7 @@ class Visit:
                 responseHeaders=_BLANK_HEADERS,
                 body=_BLANK_PICTURE,
             )
-        elif kind in self._unloaded:
+        elif kind in self._unloaded or (kind == "Other" and _is_icon(paused["request"])):
             session.post("Fetch.failRequest", requestId=request, errorReason="Aborted")
         else:
             changes = self.credentials.changes(paused, is_visit=False)
@@ -128,6 +131,7 @@ class Visit:
     async def _depart(self, session: "Session", paused: Json) -> None:
         url, request = paused["request"]["url"], paused["requestId"]
         self._hop = paused.get("networkId", ""), url
+        self.traffic.closed(_LEAVING, self._now())
         if not await self.navigation.admit(url):
             session.post("Fetch.failRequest", requestId=request, errorReason="Aborted")
             return
@@ -175,6 +179,8 @@ class Visit:
         if event["type"] == "Document":
             is_error = event["response"]["status"] >= 400
             (self.failed_frames.add if is_error else self.failed_frames.discard)(event["frameId"])
+        elif event["type"] in ("XHR", "Fetch"):
+            self.traffic.answered(event["requestId"], event["response"]["status"])
 
     def _received(self, session: "Session", event: Json) -> None:
         self._heard(session, event)
@@ -189,6 +195,21 @@ class Visit:
     def _heard(self, _: "Session", event: Json) -> None:
         self.traffic.heard(event["requestId"], self._now())
 
+    def _finished(self, session: "Session", event: Json) -> None:
+        name = event["requestId"]
+        if self.traffic.is_repeat(name) and 0 < self._sizes.get(name, 0) < MAX_STATUS_BYTES:
+            self._spawn(self._read_status(session, event))
+        else:
+            self._closed(session, event)
+
+    async def _read_status(self, session: "Session", event: Json) -> None:
+        """A short answer to a repeated request may say that a job is still running."""
+        try:
+            answer = await session.send("Network.getResponseBody", requestId=event["requestId"])
+            self.traffic.answered(event["requestId"], body=answer["body"] + " ")
+        finally:
+            self._closed(session, event)
+
     def _closed(self, _: "Session", event: Json) -> None:
         self.traffic.closed(event["requestId"], self._now())
         self._sizes.pop(event["requestId"], None)
@@ -202,6 +223,14 @@ class Visit:
             self.navigation.is_pending = False
         else:
             self.fail(self.navigation.failure(self._hop[1], event["errorText"]))
+
+    def _leaving(self, _: "Session", event: Json) -> None:
+        """The page says so a moment before the browser makes the request."""
+        is_main = event["frameId"] == self.tab.frame and event["disposition"] == "currentTab"
+        if is_main and event["url"].startswith("http"):
+            self.traffic.opened(
+                _LEAVING, self._now(), url=self.url, kind="Document", page_url=self.url
+            )
 
     def _committed(self, _: "Session", event: Json) -> None:
         frame = event["frame"]
@@ -220,6 +249,7 @@ class Visit:
     def _routed(self, _: "Session", event: Json) -> None:
         if event["frameId"] == self.tab.frame and event["url"].startswith("http"):
             self.url = event["url"]
+            self.traffic.closed(_LEAVING, self._now())
 
     def _frame_gone(self, _: "Session", event: Json) -> None:
         if event.get("reason") != "swap":  # which only moves it to another process
@@ -230,6 +260,10 @@ class Visit:
             self.fail(crashed(self.url))
         else:
             session.abandon()
+
+
+def _is_icon(request: Json) -> bool:
+    return str(request["headers"].get("Accept")).startswith("image/")
 
 
 def crashed(url: str) -> ClipdownError:

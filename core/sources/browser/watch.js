@@ -10,6 +10,9 @@
   const MIN_SIGN_SIDE = 14; // px; smaller ones are "live" dots
   const MIN_SKELETON_WIDTH = 80;
   const MIN_HOLE_WIDTH = 300;
+  const MIN_FRAME_HEIGHT = 100;
+  const CHALLENGE_LENGTH = 2500; // of its text, and of its markup:
+  const CHALLENGE_MARKUP = 200_000;
   const MAX_CANDIDATES = 200;
   const IDLE_WAIT_MS = 150;
   const MENUS = "nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo]";
@@ -38,8 +41,11 @@
   let longest = 0;
   let freshStarts = 0;
   let idleChanges = 0;
-  /** @type {Look | null} */
-  let look = null;
+  let longestNudged = -1;
+  /** @type {ReturnType<typeof judge> | null} */
+  let verdict = null;
+  /** @type {Map<IntersectionObserver, Set<Element>>} */
+  const watched = new Map();
 
   const observer = new MutationObserver(() => {
     isDirty = true;
@@ -69,6 +75,23 @@
   Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
     apply: (original, self, values) => adopt(Reflect.apply(original, self, values)),
   });
+  const { observe: observeView, unobserve, disconnect } = IntersectionObserver.prototype;
+  /** @type {ThisType<IntersectionObserver> & Partial<IntersectionObserver>} */
+  const noting = {
+    observe(target) {
+      observeView.call(this, target);
+      watched.set(this, (watched.get(this) ?? new Set()).add(target));
+    },
+    unobserve(target) {
+      unobserve.call(this, target);
+      watched.get(this)?.delete(target);
+    },
+    disconnect() {
+      disconnect.call(this);
+      watched.delete(this);
+    },
+  };
+  Object.assign(IntersectionObserver.prototype, noting);
   addEventListener("DOMContentLoaded", () => {
     isDirty = true;
     adoptDeclared(document);
@@ -107,7 +130,7 @@
   function measure() {
     if (!isDirty) return null;
     isDirty = false;
-    look = null;
+    verdict = null;
     const before = text;
     text = visibleText();
     if (text === before) return null;
@@ -162,22 +185,42 @@
           ![...roots].some(({ host }) => host === box),
       );
 
-  /** @returns {Look} */
+  /** @returns {Pick<Report, "look" | "blank">} */
   function judge() {
-    const menus = everywhere(MENUS).filter((menu) => !menu.parentElement?.closest(MENUS));
+    const isMinor = innerWidth < MIN_HOLE_WIDTH || innerHeight < MIN_FRAME_HEIGHT;
+    if (isMinor) return { look: "empty", blank: false }; // a widget is never waited for
     /** @param {string} words */
     const size = (words) => words.replace(/\d+/g, "0").replace(/\s+/g, "").length;
+    const menus = everywhere(MENUS).filter((menu) => !menu.parentElement?.closest(MENUS));
     const inMenus = menus.filter(isShown).reduce((sum, menu) => sum + size(textOf(menu)), 0);
     const hasFrame = everywhere("iframe, frame").some(
-      (frame) => frame.clientHeight > SPARSE_LENGTH,
+      (frame) => frame.clientHeight >= MIN_FRAME_HEIGHT,
     );
-    const length = size(text) - inMenus + (hasFrame ? SPARSE_LENGTH : 0);
-    if (showsLoading()) return length < ALONE_LENGTH ? "waiting" : "loading";
+    const length = size(text) - inMenus + (hasFrame ? EMPTY_LENGTH : 0);
+    const isLoading = showsLoading();
+    const sign = WAITING.exec(text)?.[0] ?? "";
+    const blank = length <= size(sign) && (isLoading || !document.images.length);
+    if (isLoading) return { look: length < ALONE_LENGTH ? "waiting" : "loading", blank };
+    if (length < EMPTY_LENGTH) return { look: "empty", blank };
     const main = document.querySelector("main, [role=main]");
     const isMainBlank = main && !roots.size && !hasFrame && !textOf(main).trim();
-    if (length < EMPTY_LENGTH) return "empty";
-    if (isMainBlank || document.readyState === "loading") return "loading";
-    return length < SPARSE_LENGTH || hasHole() ? "sparse" : "full";
+    if (isMainBlank || document.readyState === "loading") return { look: "loading", blank };
+    return { look: length < SPARSE_LENGTH || hasHole() ? "sparse" : "full", blank };
+  }
+
+  /**
+   * A feed that does not fill the window cannot be scrolled, and its end never leaves the view.
+   * In a smaller window, the person's scrolling would have asked it for more.
+   */
+  function nudge() {
+    if (document.documentElement.scrollHeight > innerHeight + 1) return;
+    document.dispatchEvent(new Event("scroll", { bubbles: true }));
+    for (const [watcher, targets] of watched) {
+      for (const target of targets) {
+        unobserve.call(watcher, target);
+        observeView.call(watcher, target);
+      }
+    }
   }
 
   const animations = () => [document, ...liveRoots()].flatMap((root) => root.getAnimations());
@@ -202,8 +245,14 @@
     report() {
       finishTransitions();
       const change = measure();
-      look ??= judge();
-      return { change, look };
+      const isShort = !verdict && window === top && text.length < CHALLENGE_LENGTH;
+      const markup = isShort ? document.documentElement?.outerHTML : undefined;
+      verdict ??= judge();
+      return {
+        change,
+        ...verdict,
+        markup: markup && markup.length < CHALLENGE_MARKUP ? markup : undefined,
+      };
     },
     frame: () =>
       new Promise((resolve) => {
@@ -214,14 +263,19 @@
     async afterScroll(horizon) {
       await watch.frame();
       clock.progressed();
-      if (clock.outlook(horizon).timers) await clock.hurry(horizon);
+      await clock.hurry(horizon);
     },
     has: (selector) => everywhere(selector).length > 0,
     hasClosed: () => liveRoots().some((root) => root.mode === "closed"),
-    idle: () =>
-      new Promise((resolve) => {
+    async drain(horizon) {
+      if (longestNudged !== longest) nudge();
+      longestNudged = longest;
+      clock.finishAnimation(horizon);
+      await watch.frame();
+      return new Promise((resolve) => {
         requestIdleCallback(({ didTimeout }) => resolve(!didTimeout), { timeout: IDLE_WAIT_MS });
-      }),
+      });
+    },
   };
   Object.defineProperty(globalThis, "__clipdownWatch", { value: watch });
 })();

@@ -1,0 +1,3 @@
+from tests.support.rendering import renderer
+
+__all__ = ["renderer"]
