@@ -83,16 +83,21 @@ globalThis.clipdownRows ??= (() => {
     const { clientHeight, scrollHeight } = scroller;
     const shift = shiftOf(scroller);
     /** @type {(box: Element) => {top: number, bottom: number}[]} */
-    const covered = (box) =>
-      shownIn(box).flatMap((child) => {
+    const covered = (box) => [
+      ...childrenOf(box).filter((node) => node.nodeType === Node.TEXT_NODE && showsSomething(node)).map((text) => {
+        const range = new Range();
+        range.selectNodeContents(text);
+        const { top, bottom } = range.getBoundingClientRect();
+        return { top: top + shift, bottom: bottom + shift };
+      }),
+      ...shownIn(box).flatMap((child) => {
         const { top, bottom, height } = child.getBoundingClientRect();
         const spills = getComputedStyle(child).overflowY === "visible";
         const isTall = Math.max(height, spills ? child.scrollHeight : 0) > clientHeight;
-        const hasOwnText = childrenOf(child).some((node) => node.nodeValue?.trim() && node.nodeType === Node.TEXT_NODE);
         const scrolls = !spills && child.scrollHeight > child.clientHeight + 1;
-        const isLeaf = !isTall || hasOwnText || scrolls || child.matches(MEDIA);
+        const isLeaf = !isTall || scrolls || child.matches(MEDIA);
         return isLeaf ? [{ top: top + shift, bottom: bottom + shift }] : covered(child);
-      });
+      })];
     const boxes = covered(scroller);
     // A chat that is laid out from the bottom counts its positions back from there.
     const isReversed = getComputedStyle(scroller).flexDirection === "column-reverse";

@@ -49,7 +49,7 @@ def assert_in_order(text, phrases):
 def browser_processes(profiles):
     """The running processes whose profile is in the folder `profiles`."""
     found = []
-    for process in psutil.process_iter(["cmdline", "status"]):
+    for process in psutil.process_iter(["cmdline", "ppid", "status"]):
         command = " ".join(process.info["cmdline"] or ())
         if f"--user-data-dir={profiles}/" in command and process.info["status"] != "zombie":
             found.append(process)

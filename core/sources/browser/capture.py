@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from clipdown.sources.browser.cdp import Session
 
 FRAME_SECONDS = 2.0  # a frame that hangs must not cost the page
+_MADE_CLOSED = "globalThis.__clipdownWatch?.hasClosed()"  # older browsers leave roots out of markup
 _LEVELS = 40  # of the tree at a time; the protocol cannot send one that is much deeper
 _CLOSED = 'shadowrootmode="closed"'
 _OPTIONS = (
@@ -37,7 +38,7 @@ async def reveal_closed_roots(realm: Realm) -> None:
         return
     # Far cheaper than the tree of nodes, which is fetched only if there is such a root.
     markup = await session.send("DOM.getOuterHTML", objectId=handle, includeShadowDOM=True)
-    if _CLOSED in markup["outerHTML"] or await realm.world.evaluate("__clipdownWatch.hasClosed()"):
+    if _CLOSED in markup["outerHTML"] or await realm.world.evaluate(_MADE_CLOSED):
         roots = [root async for root in _closed_roots(session, handle)]
         await asyncio.gather(*(world.call_on(root, _KEEP_ROOT) for root in roots))
 

@@ -3,10 +3,12 @@
 // Timers are told apart by the place in the code that set them. That is how a poller is
 // recognised: the same place keeps making requests, and no content comes of them.
 (() => {
+  if ("__clipdownClock" in globalThis) return; // a frame's first document shares its window
   const FRUITLESS_POLLS = 5; // then a finished page's poller is parked
   const EARLY_POLLS = 2; // an unfinished page polls for a server that needs real time
   const HURRIED_POLLS = 20; // a server is not asked faster than this, even fruitfully
   const FRUITLESS_COST_MS = 250; // of running a finished page's clock or animation ahead
+  const FIRST_ID = 1_000_000; // clear of any timers that were set before this script ran
   const SLICE_MS = 250; // the page may start a request that only the browser can see
   const SLICE_COST_MS = 30;
   const MAX_SKIPPED_MS = 180_000; // content that is still coming by then never ends
@@ -27,7 +29,7 @@
   /** @type {Site | null} the site whose callback, or its promises, are running */
   let running = null;
   let hasRequested = false;
-  let lastId = 0;
+  let lastId = FIRST_ID;
   let skipped = 0;
   let skippedAtProgress = 0;
   let hurrying = false;
@@ -106,7 +108,7 @@
 
   /** @param {unknown} id */
   function clear(id) {
-    clearTimeout(timers.get(Number(id))?.handle);
+    clearTimeout(Number(id) > FIRST_ID ? timers.get(Number(id))?.handle : Number(id));
     timers.delete(Number(id));
   }
 

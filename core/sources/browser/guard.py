@@ -7,6 +7,7 @@ and the address that is checked is the one connected to, so a name cannot change
 import asyncio
 import socket
 from contextlib import suppress
+from dataclasses import dataclass
 
 from yarl import URL
 
@@ -15,6 +16,7 @@ from clipdown.policy.addresses import HostList
 from clipdown.sources.browser.upstream import connect
 
 CHUNK = 1 << 16
+_ENDING = 8
 _VERSION = 5
 _CONNECT = 1
 _NO_AUTHENTICATION = b"\x05\x00"
@@ -22,11 +24,20 @@ _GRANTED = b"\x05\x00\x00\x01" + bytes(6)
 _FAMILIES = {1: (socket.AF_INET, 4), 4: (socket.AF_INET6, 16)}
 
 
+@dataclass(slots=True)
+class Flow:
+    """What one connection has carried one way."""
+
+    size: int = 0
+    ending: bytes = b""  # its last few bytes
+
+
 class Guard:
     def __init__(self, allowed: HostList) -> None:
         self.is_open = False  # a page that is only kept ready connects to nothing
         self._allowed = allowed
         self._failures: dict[tuple[str, int | None], ClipdownError] = {}
+        self._dropped: dict[tuple[str, int | None], Flow] = {}
         self._relays: set[asyncio.Task[None]] = set()
         self._clients: set[asyncio.StreamWriter] = set()
         self._server: asyncio.Server | None = None
@@ -39,6 +50,10 @@ class Guard:
     def failure(self, url: URL) -> ClipdownError | None:
         """Why the last connection for this URL failed; the browser only knows that it did."""
         return self._failures.get((url.raw_host or "", url.port))
+
+    def take_dropped(self, url: URL) -> Flow | None:
+        """What came on the connection that this URL's server has ended since the last call."""
+        return self._dropped.pop((url.raw_host or "", url.port), None)
 
     def refusal(self) -> ClipdownError | None:
         """A connection that the address policy refused, if there was one."""
@@ -87,7 +102,9 @@ class Guard:
         self._failures.pop((host, port), None)
         sending = asyncio.create_task(_copy(reader, far_writer))
         try:
-            await _copy(far_reader, writer)
+            flow = await _copy(far_reader, writer)
+            if flow.size and not sending.done():
+                self._dropped[host, port] = flow
         finally:
             sending.cancel()
             far_writer.transport.abort()
@@ -113,9 +130,13 @@ async def _destination(
     return (host, port) if command == _CONNECT else None
 
 
-async def _copy(source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:
+async def _copy(source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> Flow:
+    flow = Flow()
     with suppress(OSError):
         while chunk := await source.read(CHUNK):
+            flow.size += len(chunk)
+            flow.ending = (flow.ending + chunk[-_ENDING:])[-_ENDING:]
             sink.write(chunk)
             await sink.drain()
     sink.close()
+    return flow

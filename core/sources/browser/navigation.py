@@ -14,6 +14,7 @@ from clipdown.models import Capture
 from clipdown.parse import parse_html
 from clipdown.policy.gate import Gate
 from clipdown.policy.refusals import check_capture, check_page, check_response
+from clipdown.sources.browser.guard import Flow
 from clipdown.sources.browser.protocol import Json, ProtocolError
 from clipdown.sources.browser.tab import Tab
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 MAX_HOPS = 20
 MAX_RELOADS = 2  # of a page that already shows its content
 READ_SIZE = 1 << 20
+_LAST_BYTES = 2000  # comments and scripts may follow the closing tag
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _STAY = frozenset({204, 205})
 # The body is handed back whole and decoded; and the browser has stored the cookies already.
@@ -54,6 +56,7 @@ class Navigation:
             )
         self.is_pending = True
         await self._gate.admit(url)
+        self._tab.guard.take_dropped(URL(url))
         return True
 
     async def judge(self, session: "Session", paused: Json) -> None:
@@ -81,6 +84,8 @@ class Navigation:
         body = await _read_body(session, request, response)
         response = replace(response, body=body)
         await asyncio.to_thread(_check, response)
+        if is_cut_off(response, self._tab.guard.take_dropped(URL(url))):
+            raise CutOffError
         if kind_of(response) != "html" or status in _STAY or _is_download(headers):
             self.file = response
             return
@@ -104,6 +109,27 @@ class Navigation:
         elif "UNSAFE_PORT" in cause:
             advice = "Browsers do not connect to that port. Try --mode static."
         return NetworkError(f"The browser could not load {url:.200} ({cause}). {advice}", url=url)
+
+
+def is_cut_off(response: Capture, dropped: Flow | None) -> bool:
+    """The browser hands over a body that broke off as if it were whole, so look for the signs."""
+    headers, body = response.headers, response.body
+    assert isinstance(body, bytes)
+    declared = headers.get("content-length", "")
+    if declared.isdecimal() and "transfer-encoding" not in headers:
+        if "content-encoding" not in headers:
+            return len(body) < int(declared)
+        return dropped is not None and dropped.size < int(declared)
+    if dropped is None or b"</html>" in body[-_LAST_BYTES:].lower():
+        return False
+    if (response.url or "").startswith("http:"):
+        return "transfer-encoding" in headers and not dropped.ending.endswith(b"\r\n\r\n")
+    # Within TLS all that shows is a server that hung up without saying that it would.
+    return (
+        "transfer-encoding" in headers
+        and headers.get("connection") != "close"
+        and b"<html" in body[:_LAST_BYTES]
+    )
 
 
 def _is_download(headers: dict[str, str]) -> bool:

@@ -63,7 +63,8 @@ class Surveyor:
         self._asking = {
             realm: self._asking.get(realm) or asyncio.create_task(self._ask(realm, patience))
             for realm in self._visit.tab.realms
-            if realm is not main
+            # A question would itself be the script that a starting worker is stopped before.
+            if realm is not main and not realm.is_starting
         }
         reports = {main: await self._ask(main, patience)}
         if "look" not in reports[main]:

@@ -111,6 +111,7 @@ class Tab:
         for event, handler in self._handlers:
             _listen(session, event, handler)
         session.on("Target.attachedToTarget", lambda event: self._attached(session, event))
+        session.on("Inspector.targetCrashed", lambda _: session.abandon())
         session.post("Network.enable", maxPostDataSize=_POST_DATA_SHOWN)
         session.post("Network.setUserAgentOverride", userAgent=self._user_agent)
         if kind == "worker":
@@ -156,7 +157,11 @@ class Tab:
         # A service worker could answer a navigation, which would then never be judged.
         session.post("Network.setBypassServiceWorker", bypass=True)
         source = own_script("clock.js") + own_script("watch.js")
-        session.post("Page.addScriptToEvaluateOnNewDocument", source=source)
+        # A frame that needs no request, such as `srcdoc`, does not wait for us.
+        is_frame = session is not self.page
+        session.post(
+            "Page.addScriptToEvaluateOnNewDocument", source=source, runImmediately=is_frame
+        )
         if self.intercepted:
             session.post("Fetch.enable", patterns=self.intercepted)
 

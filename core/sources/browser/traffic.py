@@ -74,7 +74,7 @@ class Traffic:
         if kind not in self._types or url.startswith("data:"):
             return
         key = _CACHE_BUSTER.sub("", f"{url} {body}")
-        repeats = self._asked[key]
+        repeats = max(0, self._asked[key])
         self._asked[key] += 1
         self._open[name] = _Channel(
             _classify(url, kind, page_url), key, frame, loader, repeats, now
@@ -91,6 +91,11 @@ class Traffic:
         channel = self._open.pop(name, None)
         if channel and channel.kind != "background" and channel.repeats < FRUITLESS_REPEATS:
             self.last_arrival = now
+
+    def withdraw(self, name: str) -> None:
+        """Forget what only stood in for a request."""
+        if channel := self._open.pop(name, None):
+            self._asked[channel.key] -= 1
 
     def left(self, frame: str, loader: str | None = None) -> None:
         """A frame is gone, or holds a new document. The old one's requests may never be closed."""

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 MAX_TOTAL_BYTES = 4 * MAX_BYTES  # of all that one page loads, once decompressed
 MAX_STATUS_BYTES = 1000
-_LEAVING = "the navigation that the page has asked for"
 _PICTURES = ("Image", "Font")
 # A picture that fails makes pages swap or hide it, so each gets this in place of its own bytes.
 _BLANK_PICTURE = base64.b64encode(
@@ -131,7 +130,6 @@ class Visit:
     async def _depart(self, session: "Session", paused: Json) -> None:
         url, request = paused["request"]["url"], paused["requestId"]
         self._hop = paused.get("networkId", ""), url
-        self.traffic.closed(_LEAVING, self._now())
         if not await self.navigation.admit(url):
             session.post("Fetch.failRequest", requestId=request, errorReason="Aborted")
             return
@@ -153,6 +151,8 @@ class Visit:
 
     def _requested(self, _: "Session", event: Json) -> None:
         request = event["request"]
+        if event.get("type") == "Document":
+            self.traffic.withdraw(event["frameId"])
         self.traffic.opened(
             event["requestId"],
             self._now(),
@@ -226,10 +226,10 @@ class Visit:
 
     def _leaving(self, _: "Session", event: Json) -> None:
         """The page says so a moment before the browser makes the request."""
-        is_main = event["frameId"] == self.tab.frame and event["disposition"] == "currentTab"
-        if is_main and event["url"].startswith("http"):
+        frame, url = event["frameId"], event["url"]
+        if event["disposition"] == "currentTab" and url.startswith(("http", "about:srcdoc")):
             self.traffic.opened(
-                _LEAVING, self._now(), url=self.url, kind="Document", page_url=self.url
+                frame, self._now(), url=url, kind="Document", page_url=self.url, frame=frame
             )
 
     def _committed(self, _: "Session", event: Json) -> None:
@@ -249,17 +249,16 @@ class Visit:
     def _routed(self, _: "Session", event: Json) -> None:
         if event["frameId"] == self.tab.frame and event["url"].startswith("http"):
             self.url = event["url"]
-            self.traffic.closed(_LEAVING, self._now())
+        self.traffic.closed(event["frameId"], self._now())
 
     def _frame_gone(self, _: "Session", event: Json) -> None:
+        self.traffic.closed(event["frameId"], self._now())
         if event.get("reason") != "swap":  # which only moves it to another process
             self.traffic.left(event["frameId"])
 
     def _crashed(self, session: "Session", _: Json) -> None:
         if session is self.tab.page:
             self.fail(crashed(self.url))
-        else:
-            session.abandon()
 
 
 def _is_icon(request: Json) -> bool:

@@ -277,5 +277,5 @@
       });
     },
   };
-  Object.defineProperty(globalThis, "__clipdownWatch", { value: watch });
+  Object.defineProperty(globalThis, "__clipdownWatch", { value: watch, configurable: true });
 })();

@@ -40,7 +40,8 @@ WAYS_OUT = {
 WAYS_SHUT = {
     "preconnect": "out.append(make('link', {rel: 'preconnect', href: to}))",
     "window": "open(to)",
-    "peer": """const peer = new RTCPeerConnection({iceServers: [{urls: `stun:${new URL(to).host}`}]});
+    "peer": """const iceServers = [{urls: `stun:${new URL(to).host}`}];
+      const peer = new RTCPeerConnection({iceServers});
       peer.createDataChannel('a'); peer.setLocalDescription()""",
 }
 
@@ -55,7 +56,8 @@ async def sockets_reached(server, ways, *, allowed):
             sockets[name].bind(("127.0.0.1", 0))
             if kind == socket.SOCK_STREAM:
                 sockets[name].listen()
-        script = """const make = (tag, fields) => Object.assign(document.createElement(tag), fields);
+        script = """
+        const make = (tag, fields) => Object.assign(document.createElement(tag), fields);
         const blob = (code) => URL.createObjectURL(new Blob([code]));"""
         for name, code in ways.items():
             script += (
@@ -128,13 +130,15 @@ REFUSALS = {
     "forbidden": (Reply(SOLVER, 403), "blocked"),
     "a password prompt": (Reply("", 401, {"WWW-Authenticate": "Basic"}), "blocked"),
     "not found": (Reply("", 404), "http_error"),
-    "a film": (Reply(b"\0" * 99, type="video/mp4"), "unsupported_type"),
-    "a body cut off": (lambda h: h.wfile.write(CUT_OFF) and None, "network"),
+    "a body cut off": (lambda h: h.wfile.write(HEAD + SIZED) and None, "network"),
+    "chunks cut off": (lambda h: h.wfile.write(HEAD + CHUNKED) and None, "network"),
     "a hang-up": (lambda _: None, "network"),
     "a loop of redirects": (Reply("", 302, {"Location": "/end"}), "network"),
     "a local file": (Reply("", 302, {"Location": "file:///no/such/file"}), "network"),
 }
-CUT_OFF = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 9999\r\n\r\n<p>Half"
+HEAD = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n"
+SIZED = b"Content-Length: 9999\r\n\r\n<p>Half"
+CHUNKED = b"Transfer-Encoding: chunked\r\n\r\n7\r\n<p>Half\r\n"
 
 
 @pytest.mark.parametrize("name", REFUSALS)
@@ -156,10 +160,18 @@ async def test_the_first_navigation_is_judged_too(renderer, server, name):
     assert "/solved" not in server.paths
 
 
+async def test_a_whole_body_is_no_error_although_the_server_hangs_up(renderer, server):
+    url = server.add("/", lambda h: h.wfile.write(HEAD + CHUNKED + b"0\r\n\r\n") and None)
+    assert "Half" in await renderer.markdown(url)
+
+
+async def test_a_film_is_an_unsupported_type(renderer, server):
+    with pytest.raises(errors.UnsupportedTypeError):
+        await renderer.read(server.add("/", Reply(b"\0" * 99, type="video/mp4")))
+
+
 async def test_a_check_that_a_script_puts_up_is_not_waited_out(renderer, server):
-    script = (
-        "out.innerHTML = '<div id=px-' + 'captcha></div>'; await sleep(30000); fetch('/solved')"
-    )
+    script = "out.innerHTML = '<p id=px-' + 'captcha>'; await sleep(30000); fetch('/solved')"
     with pytest.raises(errors.BlockedError):
         await renderer.read(server.add("/", page(script=script, introduced=False)))
     assert "/solved" not in server.paths
@@ -244,7 +256,7 @@ def secure_server(tmp_path):
 async def test_an_untrusted_certificate_is_an_error(secure_server):
     site, _ = secure_server
     async with clipdown.Reader(allow_private=[site.host], ignore_robots=[site.host]) as reader:
-        with pytest.raises(errors.NetworkError, match="CERT_AUTHORITY_INVALID.*SSL_CERT_FILE"):
+        with pytest.raises(errors.NetworkError, match=r"CERT_AUTHORITY_INVALID.*SSL_CERT_FILE"):
             await Renderer(reader).read(site.url())
     assert site.requests == []
 

@@ -16,7 +16,8 @@ SIZER = BOX % "<div id=list style='position: relative; height: 8000px'></div>"
 # `shown()` is the rows that belong in the DOM now, and `placed` puts one at its height.
 TOOLS = """
 const range = (from, to) => Array.from({length: Math.max(0, to - from)}, (_, at) => from + at);
-const shown = (top = box.scrollTop / 40 | 0) => range(Math.max(0, top - 2), Math.min(200, top + 13));
+const shown = (top = box.scrollTop / 40 | 0) =>
+  range(Math.max(0, top - 2), Math.min(200, top + 13));
 const placed = (row, text = `Row ${row}`) =>
   `<p style="position: absolute; top: ${row * 40}px">${text}</p>`;
 const plain = (rows) => rows.map((row) => `<p>Row ${row}</p>`).join('');
@@ -64,7 +65,8 @@ BUILDS = {
     ),
     "a chat that loads its past and forgets its end": (
         BOX % "",
-        """let first = 160, busy; const fill = () => box.innerHTML = plain(range(first, first + 40));
+        """let first = 160, busy;
+        const fill = () => box.innerHTML = plain(range(first, first + 40));
         fill(); box.style.overflowAnchor = 'none'; box.scrollTop = 1200;
         draw = async () => {
           const up = box.scrollTop < 50 && first > 0, down = box.scrollTop > 1150 && first < 160;

@@ -2,9 +2,11 @@
 
 import asyncio
 import io
+import os
 import subprocess
 import tempfile
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -51,8 +53,7 @@ async def until(condition):
 
 def main_process(profiles):
     found = browser_processes(profiles)
-    (main,) = [process for process in found if "--type=" not in " ".join(process.cmdline())]
-    return main
+    return next(process for process in found if process.info["ppid"] == os.getpid())
 
 
 def hanging_page(server):
@@ -126,9 +127,10 @@ async def test_a_frame_that_loops_for_ever_is_left_out(renderer, server, other_s
 
 async def test_a_crash_or_a_kill_costs_only_the_read_under_way(server, profiles):
     def kill_renderers():
-        for process in main_process(profiles).children(recursive=True):
-            if "--type=renderer" in " ".join(process.cmdline()):
-                process.kill()
+        for process in browser_processes(profiles):
+            if "--type=renderer" in " ".join(process.info["cmdline"]):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
 
     def kill_browser():
         main_process(profiles).kill()
@@ -188,7 +190,7 @@ async def test_a_browser_that_fails_to_start_is_quoted(server, tmp_path, profile
     monkeypatch.setenv("CLIPDOWN_BROWSER", str(broken))
     browser = make_browser()
     try:
-        with pytest.raises(errors.BrowserUnavailableError, match="libnss3.so is missing"):
+        with pytest.raises(errors.BrowserUnavailableError, match=r"libnss3\.so is missing"):
             await html_of(browser, server.url())
         monkeypatch.delenv("CLIPDOWN_BROWSER")
         assert "harbour master" in await html_of(browser, server.add("/", page()))
