@@ -89,6 +89,14 @@ def examine(
     return _convert_fetched(root, capture, options, charset, links)
 
 
+def examine_apart(
+    capture: Capture, options: Options, links: bool, may_move: bool
+) -> Page | Refresh | NeedsBrowser:
+    """As `examine`, for another process: the caller has the capture, so it is not sent back."""
+    outcome = examine(capture, options, links=links, may_move=may_move)
+    return replace(outcome, capture=Capture(b"")) if isinstance(outcome, Page) else outcome
+
+
 def _convert_fetched(
     root: Element, capture: Capture, options: Options, charset: str | None, links: bool
 ) -> Page | NeedsBrowser:

@@ -15,7 +15,7 @@ from clipdown.errors import DeadlineError, InvalidRequestError
 from clipdown.formats.media import MAX_BYTES, declared_kind
 from clipdown.models import Capture, Document, Page
 from clipdown.options import DEFAULT_TIMEOUT, Options, ReadOptions
-from clipdown.pipeline import NeedsBrowser, Refresh, examine
+from clipdown.pipeline import NeedsBrowser, Refresh, examine_apart
 from clipdown.policy.addresses import HostList
 from clipdown.policy.gate import Gate
 from clipdown.policy.pace import Pace
@@ -157,7 +157,7 @@ class Reader:
     ) -> Page | Refresh | NeedsBrowser:
         # The snapshot need not travel to a worker, nor the body back.
         sent = replace(capture, snapshot=None)
-        outcome = await self.run(_examine_lightly, sent, options, links, may_move)
+        outcome = await self.run(examine_apart, sent, options, links, may_move)
         return replace(outcome, capture=capture) if isinstance(outcome, Page) else outcome
 
     async def fetch(
@@ -252,13 +252,6 @@ class Reader:
 
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
-
-
-def _examine_lightly(
-    capture: Capture, options: Options, links: bool, may_move: bool
-) -> Page | Refresh | NeedsBrowser:
-    outcome = examine(capture, options, links=links, may_move=may_move)
-    return replace(outcome, capture=Capture(b"")) if isinstance(outcome, Page) else outcome
 
 
 def _is_renderable(page: Page, options: Options) -> bool:
