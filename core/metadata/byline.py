@@ -189,7 +189,7 @@ def _is_teaser(element: Element) -> bool:
     )
     if heading is not None:
         return _leads_away(heading)
-    rows = [element, *islice(element.itersiblings(element.tag), ROWS - 1)]
+    rows = [element, *islice(element.itersiblings(str(element.tag)), ROWS - 1)]
     return (
         element.tag in ("li", "tr", "dd")
         and len(rows) == ROWS

@@ -20,12 +20,12 @@ _AFTER_THE_NAMES = re.compile(
 )
 _BETWEEN_NAMES = re.compile(r" ?[;,、] ?(?:and |& )?| (?:and|und|et|y|&) ", re.IGNORECASE)
 _NOT_A_NAME = re.compile(
-    r"www\.|@.*\.|[{}<>=?!:©]|\w\.\w+\.\w+\.\w|^[\W\d]*$|^\d+ |^[a-z]$|^(?:Mon|Tue|Wed|Thu|Fri|Sat)$"
+    r"www\.|@.*\.|[{}<>=?!:©]|\w\.\w+\.\w+\.\w|^[\W\d]*$|^\d+ |^[a-z]$"
     r"|\b(?:authors?|autor|auteur|datum|alles|posts?|articles?|artikel|beiträge|comments?|share|"
     r"follow|view|about|reviewed|edited|updated|published|posted|veröffentlicht|eingestellt|"
     r"login|log in|sign|profile|copyright|read more|min read)\b"
     r"|^(?:admin|administrator|unknown|null|none|undefined|by|user|guest|written|more|facebook|"
-    r"twitter|linkedin)$",
+    r"twitter|linkedin|mon|tue|wed|thu|fri|sat)$",
     re.IGNORECASE,
 )
 _ROLE = re.compile(

@@ -27,7 +27,7 @@ _CLOSING_FENCE = re.compile(r" {0,3}(`{3,}+|~{3,}+|\$\$)[ \t\r]*+(?:\n|\Z)")
 _DELIMITER_ROW = re.compile(
     r" {0,3}(?=[^|\n]*+\|)\|?+(?:[ \t]*+:?-++:?[ \t]*+(?:\||(?=[\r\n]|\Z)))++[ \t\r]*+(?:\n|\Z)"
 )
-_MAY_OPEN_A_BLOCK = frozenset(" \t\r\n>-+*_#`~$[0123456789")
+_MAY_BE_MARKED = re.compile(r"[\s>#]|[-+*](?!\S)|--|__|\*\*[*\s]|_\s|```|~~~|\$\$|\[\^|\d++[.)]|\Z")
 
 
 class Container(NamedTuple):
@@ -107,8 +107,11 @@ def _read_line(text: str, start: int, before: tuple[Container, ...], leaf: Leaf 
         closes = bool(closing and closing[1].startswith(leaf.mark))
         return Line(start, at, end, containers, inherited, leaf, closes)
 
+    if end - at == 1 and text[at] == "\n":
+        return Line(start, at, end, containers, inherited, None)
+
     in_paragraph = leaf is not None and leaf.kind == "paragraph"
-    if text[at : at + 1] in _MAY_OPEN_A_BLOCK or at == end:
+    if _MAY_BE_MARKED.match(text, at):
         at, containers = _open(text, start, at, containers, interrupts=in_paragraph and is_inside)
         if len(containers) > inherited:
             leaf, in_paragraph = None, False
@@ -152,6 +155,8 @@ def _open(
 ) -> tuple[int, tuple[Container, ...]]:
     """Step over the markers that open new containers."""
     while len(containers) < MAX_NESTING:
+        if not _MAY_BE_MARKED.match(text, at):
+            break
         if found := _QUOTE.match(text, at):
             opened = Container(start, QUOTE, QUOTE)
         elif found := _FOOTNOTE.match(text, at):
@@ -179,6 +184,8 @@ def _underlined_leaf(
     text: str, start: int, at: int, end: int, containers: tuple[Container, ...]
 ) -> Leaf | None:
     """The table or the heading that the next line makes of this one."""
+    if text.startswith("\n", end):
+        return None
     below, inherited = _continue(text, end, containers) if containers else (end, 0)
     if inherited < len(containers) or text[below : below + 1] not in " |:-=":
         return None

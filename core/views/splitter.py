@@ -65,8 +65,12 @@ def _part(markdown: str, start: Seam, stop: int, max_tokens: int) -> tuple[str, 
             return rest, None
         limit -= 1
 
-    # One more part's worth of lines tells which of the blocks ahead would fit in a part.
-    cuts, lines = _cuts(markdown, start, fitting_end(markdown, limit, stop, max_tokens), stop)
+    cuts, lines = _cuts(markdown, start, limit, stop)
+    within = [cut for cut in cuts if cut.offset <= limit]
+    gentlest = min(within, key=lambda cut: (cut.harm, -cut.offset), default=None)
+    if not (gentlest and _is_half_full(start.offset, gentlest, limit)):
+        # One more part's worth of lines tells which of the blocks ahead would fit in a part.
+        cuts, lines = _cuts(markdown, start, fitting_end(markdown, limit, stop, max_tokens), stop)
     while cut := _best_cut(markdown, cuts, lines, start.offset, limit, stop, max_tokens):
         end = start.moved_to(markdown, cut.line, cut.offset)
         text = prefix + markdown[start.offset : end.offset] + closing(end)
@@ -112,6 +116,10 @@ def _harm(previous: Line, line: Line) -> int | None:
     return depth * NESTED + (AFTER_A_HEADING if is_after_heading else BETWEEN_BLOCKS)
 
 
+def _is_half_full(start: int, cut: _Cut, limit: int) -> bool:
+    return 2 * (cut.offset - start) >= limit - start
+
+
 def _best_cut(
     markdown: str,
     cuts: list[_Cut],
@@ -133,8 +141,9 @@ def _best_cut(
             continue
         # What follows is kept whole if it can be. If it cannot, it may as well begin here.
         block_end = next((cut.offset for cut in beyond if cut.harm <= harm), stop)
-        is_half_full = best.offset - start >= (limit - start) / 2
-        if is_half_full or fitting_end(markdown, best.offset, block_end, max_tokens) == block_end:
+        if _is_half_full(start, best, limit):
+            return best
+        if fitting_end(markdown, best.offset, block_end, max_tokens) == block_end:
             return best
     # No cut between lines will do, so one is cut: the line at the limit, or the one before it.
     last_lines = [line for line in lines if line.start <= limit][:-3:-1]

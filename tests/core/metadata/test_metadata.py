@@ -198,7 +198,7 @@ def test_a_date_in_the_address():
 
 
 def test_an_index_does_not_take_its_teasers_authors_or_dates():
-    teaser = "<article><time>2024-03-05</time><h2><a href=/s>Story</a></h2><a rel=author>Bo</a></article>"
+    teaser = "<article><time>2024-03-05</time><h2><a href=/s>Story</a></h2><p>By Bo</article>"
     stories = [{"@type": "BlogPosting", "headline": f"S{n}", "author": "Bo"} for n in range(3)]
     assert read(f"{linked(*stories)}<h1>Latest</h1>{teaser * 3}") == Metadata(title="Latest")
 

@@ -206,7 +206,8 @@ def test_the_fragment_of_a_base_url_cuts_nothing():
 
 def test_a_query_gives_its_passage_under_its_headings():
     assert view(query="how long does boiling two litres take?", max_tokens=40).markdown == (
-        "# Guide\n\n## Use `kettle.boil()`\n\n### Example\n\nBoiling two litres takes six minutes.\n"
+        "# Guide\n\n## Use `kettle.boil()`\n\n### Example\n\n"
+        "Boiling two litres takes six minutes.\n"
     )
 
 
