@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from clipdown.archive.assets import MAX_ASSET_BYTES, MAX_PAGE_ASSET_BYTES, MAX_PAGE_ASSETS
 from clipdown.archive.folder import SCREENSHOT, check_replaceable, write_capture
-from clipdown.archive.keepsake import Keepsake, make_keepsake
+from clipdown.archive.keepsake import Keepsake, make_keepsake, self_contained
 from clipdown.archive.tasks import for_each
 from clipdown.errors import BrowserUnavailableError, ClipdownError, InvalidRequestError
 from clipdown.models import Document, Page, Resource
@@ -45,8 +45,11 @@ async def capture(
     collector = _Collector(reader, page, checked.timeout)
     keepsake = await collector.keepsake()
     files = dict(keepsake.files)
-    if page.capture.snapshot and page.capture.snapshot.screenshot:
-        files[SCREENSHOT] = page.capture.snapshot.screenshot
+    try:
+        if screenshot := await _screenshot(page, keepsake):
+            files[SCREENSHOT] = screenshot
+    except ClipdownError as error:
+        page = _warned(page, f"There is no screenshot. {error.message}")
     failed = {
         url: collector.failed.get(url.partition("#")[0], cause)
         for url, cause in keepsake.failed.items()
@@ -71,7 +74,20 @@ async def _load(reader: "Reader", url: str, options: Options) -> Page:
         if options.mode != "auto":
             raise
         warning = f"There is no screenshot, and page.html is the page as served. {error.message}"
-    page = await reader.load(url, options)  # raises again if the page needs the browser
+    return _warned(await reader.load(url, options), warning)  # raises again if it needs a browser
+
+
+async def _screenshot(page: Page, keepsake: Keepsake) -> bytes | None:
+    """The extension may not picture a tab, so the copy is pictured instead."""
+    snapshot = page.capture.snapshot
+    if snapshot is None or snapshot.screenshot:
+        return snapshot.screenshot if snapshot else None
+    from clipdown.sources.browser import screenshot_of
+
+    return await screenshot_of(self_contained(keepsake))
+
+
+def _warned(page: Page, warning: str) -> Page:
     document = replace(page.document, warnings=(*page.document.warnings, warning))
     return replace(page, document=document)
 

@@ -6,10 +6,10 @@ from html import escape
 
 import cmarkgfm
 
-from clipdown.archive.assets import Asset, AssetSet
+from clipdown.archive.assets import ASSET_PATH, Asset, AssetSet
 from clipdown.archive.folder import MARKDOWN, PAGE
 from clipdown.archive.offline_page import offline_page
-from clipdown.archive.page_files import PageFiles
+from clipdown.archive.page_files import PageFiles, data_url
 from clipdown.archive.pictures import NOT_LOADED, localize_pictures, picture_urls
 from clipdown.formats.media import kind_of
 from clipdown.models import Capture, Document, Resource
@@ -56,6 +56,12 @@ def make_keepsake(
         files.missing,
         failed | assets.failed,
     )
+
+
+def self_contained(keepsake: Keepsake) -> str:
+    """`page.html` with its assets inside it."""
+    urls = {asset.path: data_url(asset.media_type, asset.body) for asset in keepsake.assets}
+    return ASSET_PATH.sub(lambda path: urls.get(path[0], path[0]), keepsake.files[PAGE].decode())
 
 
 def _as_served(capture: Capture, document: Document) -> str:

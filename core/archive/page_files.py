@@ -48,7 +48,7 @@ class PageFiles:
             return None
         asset = self._asset(url, needed=False) if masks else None
         if asset and len(asset.body) <= MAX_MASK_BYTES:
-            return _data_url(asset.media_type, asset.body) + _fragment(url)
+            return data_url(asset.media_type, asset.body) + _fragment(url)
         return self.picture(url, needed=False)
 
     def sheet(self, url: str) -> str | None:
@@ -78,7 +78,7 @@ def _fragment(url: str) -> str:
     return f"#{fragment}" if fragment.replace("-", "_").isidentifier() else ""
 
 
-def _data_url(media_type: str, body: bytes) -> str:
+def data_url(media_type: str, body: bytes) -> str:
     return f"data:{media_type};base64,{base64.b64encode(body).decode()}"
 
 
@@ -95,5 +95,5 @@ def _inert_data_url(url: str) -> str | None:
     kind = url[5:].partition(",")[0].strip().lower()
     if kind.startswith("image/svg"):
         svg = inert_svg(_data_in(url))
-        return _data_url("image/svg+xml", svg) if svg else None
+        return data_url("image/svg+xml", svg) if svg else None
     return None if "html" in kind or "xml" in kind or "script" in kind else url

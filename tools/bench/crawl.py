@@ -129,7 +129,8 @@ def report_costs(runs: dict[str, tuple[int, list[Cost]]]) -> None:
         seconds = statistics.median(cost.seconds for cost in costs)
         cpu = statistics.median(cost.cpu_seconds for cost in costs)
         print(
-            f"| {name} | {pages:,} | {seconds:.1f} | {pages / seconds:.1f} | {1000 * cpu / pages:.0f} "
+            f"| {name} | {pages:,} | {seconds:.1f} | {pages / seconds:.1f} "
+            f"| {1000 * cpu / pages:.0f} "
             f"| {max(cost.megabytes for cost in costs):.0f} "
             f"| {max(cost.main_megabytes for cost in costs):.0f} |"
         )

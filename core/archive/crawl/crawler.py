@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from clipdown.reader import Reader
 
 WINDOW = 16  # pages under way or waiting to be recorded, which bounds memory and what a kill wastes
+INDEX_GROWTH = 2
 
 
 class Crawler:
@@ -57,7 +58,7 @@ class Crawler:
             reader, hosts, Gallery(reader, hosts, library, mirror), plan, library
         )
         self._discovery = Discovery(reader, hosts, frontier, scope)
-        self._publisher = Publisher(reader, frontier, library, mirror, plan.save_images)
+        self._publisher = Publisher(frontier, library, mirror, plan.save_images)
         many_hosts = len({host_and_path(url)[0] for url in starts}) > 1
         self._recorder = Recorder(
             frontier, library, mirror, self._publisher, scope, many_hosts=many_hosts
@@ -164,9 +165,9 @@ class Crawler:
             await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
 
     def _index_now_and_then(self) -> None:
-        """A killed crawl leaves indexes of use. Waiting for as many again keeps the cost linear."""
+        """A killed crawl leaves indexes of use. Ever longer waits keep the cost linear."""
         written = self._recorder.changes["new"] + self._recorder.changes["changed"]
-        if written - self._written_when_indexed >= max(self._indexed, 1):
+        if written - self._written_when_indexed >= max(INDEX_GROWTH * self._indexed, 1):
             self._database.commit()
             self._publisher.write_indexes()
             self._written_when_indexed, self._indexed = written, len(self._library)

@@ -79,7 +79,7 @@ class Fetcher:
         if page := await self._hosts.request(url, load, is_page=True):
             return await self._prepared(page_key(page.capture.url or url) or url, page)
         assert kept is not None
-        return Loaded(kept, None, self._library.part(url, "links"))
+        return Loaded(kept, None, self._library.part(url, "leads_to"))
 
     async def _prepared(self, key: str, page: Page) -> Loaded:
         links = "\n".join(page.links)
@@ -92,4 +92,4 @@ class Fetcher:
         if capture.source == "static" and isinstance(capture.body, bytes):
             etag, modified = validators_of(capture.headers)
             record = record._replace(source=digest(capture.body), etag=etag, modified=modified)
-        return Loaded(record, prepared, prepared.links)
+        return Loaded(record, prepared, prepared.leads_to)

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from clipdown.archive.assets import ASSET_PATH
-from clipdown.archive.crawl.database import inflate, pack
-from clipdown.archive.crawl.prepare import Prepared
+from clipdown.archive.crawl.database import inflate
 
 MAX_ALIAS_HOPS = 4  # a redirect to a duplicate is two
 
@@ -93,17 +92,9 @@ class Library:
             f"INSERT INTO pages VALUES ({marks}) ON CONFLICT (url) DO UPDATE SET {columns}", kept
         )
 
-    def put_content(self, url: str, page: Prepared) -> None:
-        for name in ("facts", "targets", "pictures", "anchors", "front"):
-            self._put_part(url, name, pack(getattr(page, name)))
-        self._put_part(url, "markdown", page.markdown)
-        self._put_part(url, "chunks", page.chunks)
-
-    def put_links(self, url: str, links: list[str]) -> None:
-        self._put_part(url, "links", pack(links))
-
-    def _put_part(self, url: str, name: str, packed: bytes) -> None:
-        self._sql("REPLACE INTO parts VALUES (?, ?, ?)", (url, name, packed))
+    def put_parts(self, url: str, parts: Mapping[str, bytes]) -> None:
+        for name, packed in parts.items():
+            self._sql("REPLACE INTO parts VALUES (?, ?, ?)", (url, name, packed))
 
     def raw_part(self, url: str, name: str) -> bytes:
         row = self._sql(
@@ -114,7 +105,6 @@ class Library:
         return inflate(row[0])
 
     def part(self, url: str, name: str) -> Any:
-        """A field of the page's `Prepared`."""
         return json.loads(self.raw_part(url, name))
 
     def set_published(self, url: str, published: str) -> None:

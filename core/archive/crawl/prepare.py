@@ -1,103 +1,101 @@
 """A converted page as a crawl keeps it, and as its file. Pure, so that workers can do it."""
 
 import json
+import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from clipdown.archive.assets import digest
+from clipdown.archive.crawl.database import pack
 from clipdown.archive.crawl.keys import page_key, split_link
 from clipdown.archive.crawl.plan import Plan
-from clipdown.archive.pictures import is_remote
 from clipdown.formats.links import rewrite_links
 from clipdown.models import Document
 from clipdown.views.chunks import chunks
 from clipdown.views.front_matter import front_matter
 
 CHUNKS_VERSION = 1
+_PLACE = re.compile(r"#(?![/!]).*")  # a fragment that is no route
+_FACTS = ("title", "source", "fetched_at", "tokens", "warnings")  # for its row in pages.jsonl
+_GAP = "\0"  # around the number of a link, in a template
+
+
+class Link(NamedTuple):
+    url: str
+    page: str  # its key, or nothing for a picture
+    place: str  # the id that it names there
 
 
 @dataclass(frozen=True, slots=True)
 class Prepared:
     fingerprint: str  # the same for the same content at another URL
     edition: str  # the same while nothing that we keep of the page has changed
-    facts: dict[str, Any]  # for its row in pages.jsonl
-    links: list[str]  # the pages that the whole page leads to, as keys
-    targets: dict[str, list[str]]  # those that the Markdown leads to, with the ids that it names
+    leads_to: list[str]  # the keys of the whole page's links, menus included
     pictures: list[str]
-    anchors: dict[str, str]
-    front: str  # front matter, if any
-    markdown: bytes  # packed, with absolute links
-    chunks: bytes  # packed lines of chunks.jsonl
-
-
-@dataclass(frozen=True, slots=True)
-class LocalLinks:
-    pages: dict[str, tuple[str, dict[str, str]]]  # a key's file, and the slugs of its ids
-    pictures: dict[str, str]
+    draft: bytes  # its file, with absolute links
+    parts: dict[str, bytes]  # packed, for the library
 
 
 def prepare(
-    key: str, document: Document, anchors: Mapping[str, str], links: str, plan: Plan
+    key: str, document: Document, anchors: Mapping[str, str], found: str, plan: Plan
 ) -> Prepared:
-    """`links` has one URL a line: thousands of small strings are slow to pass to a worker."""
-    markdown = document.markdown
-    targets: dict[str, dict[str, None]] = {}
-    pictures: dict[str, None] = {}
-
-    def note(url: str, is_image: bool) -> str:
-        if is_image:
-            if is_remote(url):
-                pictures[url] = None
-        elif parts := split_link(url):
-            targets.setdefault(parts[0], {})[parts[1]] = None
-            if parts[0] == key:
-                return f"#{parts[1]}"
-        return url
-
-    fingerprint = digest(_encoded(rewrite_links(markdown, note)))
+    """`found` has the page's links, one a line: thousands of strings are slow to pass around."""
+    markdown = document.markdown.replace(_GAP, "\ufffd").removesuffix("\n") + "\n"
+    template, links = _template(markdown)
+    front = front_matter(replace(document, url=key)) if plan.options.front_matter else ""
     lines = _chunk_lines(key, document, plan.chunk_tokens)
-    timeless = replace(document, url=key, fetched_at=None, http_status=None)
+    elsewhere = [link.place if link.page == key else link.url for link in links]
+    fingerprint = digest(_encoded(template + repr(elsewhere)))
+    about = replace(document, url=key, markdown="", fetched_at=None, http_status=None)
+    pictures = [link.url for link in links if not link.page]
+    facts = {name: getattr(document, name) for name in _FACTS} | {"chunks": len(lines)}
     return Prepared(
         fingerprint,
-        digest(_encoded(repr((timeless, dict(anchors))))),
+        digest(_encoded(repr((fingerprint, about, dict(anchors))))),
+        list(dict.fromkeys([*link_keys(found), *(link.page for link in links if link.page)])),
+        pictures,
+        _encoded(front + markdown),
         {
-            "title": document.title,
-            "source": document.source,
-            "fetched_at": document.fetched_at,
-            "tokens": document.tokens,
-            "chunks": len(lines),
-            "warnings": list(document.warnings),
+            "facts": pack(facts),
+            "links": pack(links),
+            "pictures": pack(pictures),
+            "anchors": pack(dict(anchors)),
+            "template": zlib.compress(_encoded(front + template), 1),
+            "chunks": zlib.compress(b"".join(lines), 1),
         },
-        list(dict.fromkeys([*link_keys(links), *targets])),
-        {target: list(filter(None, ids)) for target, ids in targets.items()},
-        list(pictures),
-        dict(anchors),
-        front_matter(replace(document, url=key)) if plan.options.front_matter else "",
-        zlib.compress(_encoded(markdown), 1),
-        zlib.compress(b"".join(lines), 1),
     )
 
 
+def _template(markdown: str) -> tuple[str, list[Link]]:
+    """Links are found once, here. They are filled in again whenever a neighbour comes or goes."""
+    mark = f"z{digest(_encoded(markdown))}y"  # no text holds its own digest
+    gaps: dict[tuple[str, bool], str] = {}
+    links: list[Link] = []
+
+    def gap(url: str, is_picture: bool) -> str:
+        if (url, is_picture) not in gaps:
+            parts = split_link(url)
+            gaps[url, is_picture] = f"{mark}{len(links)}{mark}" if parts else url
+            if parts:
+                links.append(Link(url, "", "") if is_picture else Link(url, *parts))
+        return gaps[url, is_picture]
+
+    marked = rewrite_links(markdown, gap)
+    return marked.replace(mark, _GAP), links
+
+
+def filled(template: bytes, addresses: Sequence[str]) -> bytes:
+    """A page's file, given what to write for each of its links."""
+    pieces = template.decode().split(_GAP)
+    pieces[1::2] = [addresses[int(number)] for number in pieces[1::2]]
+    return _encoded("".join(pieces))
+
+
 def link_keys(links: str) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(page_key, links.split("\n")))))
-
-
-def page_file(front: str, markdown: bytes, local: LocalLinks) -> bytes:
-    """The page's Markdown, with links to what is in the folder made relative."""
-
-    def localize(url: str, is_image: bool) -> str:
-        if url in local.pictures:
-            return local.pictures[url]
-        key, place = (not is_image and split_link(url)) or ("", "")
-        if key not in local.pages:
-            return url
-        path, slugs = local.pages[key]
-        return f"{path}#{slugs[place]}" if slugs.get(place) else path
-
-    text = rewrite_links(markdown.decode(errors="replace"), localize)
-    return _encoded(front + text.removesuffix("\n") + "\n")
+    pages = dict.fromkeys(_PLACE.sub("", links).split("\n"))
+    return list(dict.fromkeys(filter(None, map(page_key, pages))))
 
 
 def json_line(row: Mapping[str, Any]) -> bytes:

@@ -1,8 +1,9 @@
 """Turning the state into what people use: the pages' files, `pages.jsonl` and `chunks.jsonl`."""
 
-from collections.abc import Iterator
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+import asyncio
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache, partial
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from clipdown.archive.assets import digest
@@ -10,77 +11,67 @@ from clipdown.archive.crawl.frontier import Frontier
 from clipdown.archive.crawl.layout import relative_link
 from clipdown.archive.crawl.library import Kept, Library
 from clipdown.archive.crawl.mirror import CHUNKS, PAGES, Mirror
-from clipdown.archive.crawl.prepare import LocalLinks, json_line, page_file
-from clipdown.archive.tasks import for_each
-
-if TYPE_CHECKING:
-    from clipdown.reader import Reader
+from clipdown.archive.crawl.prepare import Link, filled, json_line
+from clipdown.markdown.escaping import link_destination
 
 PAGES_VERSION = 1
-PARALLEL_FILES = 8
-_REMEMBERED_ANCHORS = 64  # pages; an index names thousands of places in a few of them
+_REMEMBERED_PAGES = 1024
+_quoted = lru_cache(4096)(quote)
 _EDITED = "edited"
 _EDITED_WARNING = (
     "The file has been edited, so it was left as it is. Remove it to get the new page."
 )
 
 
+class _Target(NamedTuple):
+    path: str
+    slugs: dict[str, str]  # of the heading that each of its ids falls under
+
+
 class Publisher:
     def __init__(
-        self,
-        reader: "Reader",
-        frontier: Frontier,
-        library: Library,
-        mirror: Mirror,
-        save_images: bool,
+        self, frontier: Frontier, library: Library, mirror: Mirror, save_images: bool
     ) -> None:
-        self._reader = reader
         self._frontier = frontier
         self._library = library
         self._mirror = mirror
         self._save_images = save_images
-        self._anchors = lru_cache(_REMEMBERED_ANCHORS)(
-            lambda url, edition: library.part(url, "anchors")
-        )
         self.edited: list[str] = []
         self.chunk_count = self.missing_pictures = 0
 
-    def draft(self, kept: Kept) -> None:
-        """Write a new page at once, with absolute links: most of its neighbours are yet to come."""
-        front = self._library.part(kept.url, "front").encode(errors="replace")
-        self._mirror.write(kept.path, front + self._library.raw_part(kept.url, "markdown"))
-
     async def publish_all(self) -> None:
         """Bring every file up to date with its page and its neighbours. Others are not touched."""
-        await for_each(self._library, self._publish, PARALLEL_FILES)
+        find = lru_cache(_REMEMBERED_PAGES)(self._find)
+        for kept in self._library:
+            links = self._library.part(kept.url, "links")
+            addresses = list(self._addresses(kept, links, find))
+            made_from = "\n".join([kept.edition, kept.conversion, *addresses])
+            signature = digest(made_from.encode(errors="replace"))
+            if signature != kept.published or not self._mirror.exists(kept.path):
+                content = filled(self._library.raw_part(kept.url, "template"), addresses)
+                if not self._mirror.write(kept.path, content):
+                    signature = _EDITED
+                    self.edited.append(kept.path)
+                self._library.set_published(kept.url, signature)
+            await asyncio.sleep(0)  # where Ctrl-C can take effect
 
-    async def _publish(self, kept: Kept) -> None:
-        local = self._local_links(kept)
-        signature = digest(repr((kept.edition, kept.conversion, local)).encode(errors="replace"))
-        if signature == kept.published and self._mirror.exists(kept.path):
-            return
-        front = self._library.part(kept.url, "front")
-        content = await self._reader.run(
-            page_file, front, self._library.raw_part(kept.url, "markdown"), local
-        )
-        if not self._mirror.write(kept.path, content):
-            signature = _EDITED
-            self.edited.append(kept.path)
-        self._library.set_published(kept.url, signature)
+    def _find(self, key: str) -> _Target | None:
+        kept = self._library.resolve(key)
+        return _Target(kept.path, self._library.part(kept.url, "anchors")) if kept else None
 
-    def _local_links(self, kept: Kept) -> LocalLinks:
-        pages = {}
-        for key, places in self._library.part(kept.url, "targets").items():
-            if target := self._library.resolve(key):
-                anchors = self._anchors(target.url, target.edition) if places else {}
-                slugs = {place: quote(anchors.get(place, place)) for place in places}
-                pages[key] = relative_link(kept.path, target.path), slugs
-        pictures = {
-            url: relative_link(kept.path, picture.path)
-            for url in (self._library.part(kept.url, "pictures") if self._save_images else ())
-            if (picture := self._library.picture(url)) and picture.path
-        }
-        return LocalLinks(pages, pictures)
+    def _addresses(
+        self, kept: Kept, links: list[Link], find: Callable[[str], _Target | None]
+    ) -> Iterator[str]:
+        relative = cache(partial(relative_link, kept.path))
+        for url, page, place in links:
+            picture = self._library.picture(url) if self._save_images and not page else None
+            if picture and picture.path:
+                yield relative(picture.path)
+            elif page and (target := find(page)):
+                slug = target.slugs.get(place, place)
+                yield relative(target.path) + (f"#{_quoted(slug)}" if slug else "")
+            else:
+                yield link_destination(url)
 
     def write_indexes(self) -> None:
         chunks = (self._library.raw_part(kept.url, "chunks") for kept in self._library)

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from clipdown.archive.crawl.database import pack
 from clipdown.archive.crawl.fetcher import Failed, Loaded
 from clipdown.archive.crawl.frontier import Frontier, Status, Visit
 from clipdown.archive.crawl.library import Library
@@ -131,16 +132,17 @@ class Recorder:
         if loaded.prepared is None:
             self.changes["unchanged"] += 1
             return
-        self._library.put_links(page.url, loaded.links)
+        self._library.put_parts(page.url, {"leads_to": pack(loaded.links)})
         if kept and (kept.edition, kept.conversion) == (page.edition, page.conversion):
             self._library.put(page._replace(path=kept.path, published=kept.published))
             self.changes["unchanged"] += 1
             return
         page = page._replace(path=self._mirror.claim(page.url, under_host=self._many_hosts))
         self._library.put(page)
-        self._library.put_content(page.url, loaded.prepared)
+        self._library.put_parts(page.url, loaded.prepared.parts)
         self.changes["changed" if kept else "new"] += 1
-        self._publisher.draft(page)  # last, because it commits
+        # Its links stay absolute until its neighbours are known. Last, because this commits.
+        self._mirror.write(page.path, loaded.prepared.draft)
 
     def remove_gone(self, *, however_many: bool) -> int:
         """Remove the pages that the site no longer has. Returns how many were spared.
