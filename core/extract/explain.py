@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from clipdown.extract.arrays import Floats
-from clipdown.extract.decide import Decision
+from clipdown.extract.decision import Decision
 from clipdown.extract.furniture import REASONS
 from clipdown.extract.survey import Survey
 from clipdown.models import LeftOut
@@ -27,17 +27,15 @@ def left_out(page: Survey, decision: Decision, chance: Floats) -> tuple[LeftOut,
     parts = [(int(boxes.start[box]), int(boxes.stop[box]), int(box)) for box in outermost]
     parts += [(int(block), int(block) + 1, int(layout.home[block])) for block in loose]
     words = page.per_box(page.text.words + 1)
-    piece_bounds = np.append(layout.first_piece, len(layout.pieces))
     rows = []
     for start, stop, box in sorted(parts):
-        pieces = layout.pieces[piece_bounds[start] : piece_bounds[stop]][:_OPENING]
         named = _named_box(page, words, box) if gone[box] else None
         rows.append(
             LeftOut(
                 reason=_reason(page, decision, chance, slice(start, stop), named),
                 selector=_selector(boxes.elements[box]),
                 words=round(page.text.words[start:stop].sum()),
-                text=" ".join(" ".join(pieces).split())[:_OPENING],
+                text=layout.text_of(start, min(stop, start + _OPENING))[:_OPENING],
             )
         )
     return tuple(rows)
@@ -55,7 +53,7 @@ def _named_box(page: Survey, words: Floats, box: int) -> int | None:
 def _reason(
     page: Survey, decision: Decision, chance: Floats, blocks: slice, named: int | None
 ) -> str:
-    if decision.repeated[blocks].all():
+    if decision.copies[blocks].all():
         return "a copy of text that was kept"
     if named is not None:
         return next(why for role, why in REASONS.items() if page.names.roles[named] & int(role))

@@ -2,28 +2,42 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from clipdown.extract.arrays import (
     Floats,
-    Ints,
     Numbers,
     earliest,
-    follow,
     latest,
-    nearest,
     running,
     spread,
 )
+from clipdown.extract.declared import KINDS
 from clipdown.extract.layout import HEADINGS, TAGS, tag_set
 from clipdown.extract.names import Role
+from clipdown.extract.relatives import Relatives
 from clipdown.extract.survey import Survey
 
-Columns = dict[str, Numbers]
+Columns = dict[str, Any]  # a value for each block, or one for all
 
 _PROSE_WORDS = 12  # a block this long is running text even with no full stop
 _FIELDS = tag_set("input select textarea")
+_BLOCK_KINDS = (
+    "p",
+    "h1",
+    "h2",
+    "h3",
+    "h4 h5 h6",
+    "li",
+    "dt dd",
+    "td th",
+    "pre",
+    "figcaption",
+    "button",
+)
+_BLOCK_KIND_TABLE = np.array([tag_set(tags) for tags in _BLOCK_KINDS])
 _STRUCTURES = {
     "nav": "nav menu",
     "aside": "aside",
@@ -58,47 +72,12 @@ class WordScores:
     name: Floats  # by box
 
 
-@dataclass(frozen=True, slots=True)
-class Relatives:
-    """For each block, the other blocks and the boxes that its fate is likely tied to."""
-
-    boxes: dict[str, Ints]
-    template: Ints  # a number shared by the blocks with the same path of tags and classes
-    heading: Ints  # the heading that it falls under, or -1
-
-
-def find_relatives(page: Survey) -> Relatives:
-    boxes, home = page.layout.boxes, page.layout.home
-    size = boxes.stop - boxes.start
-    order = np.arange(len(size))
-    # Wrappers around one child are skipped: a step up always takes in more blocks.
-    outermost = nearest(boxes.parent, size[boxes.parent] > size)
-    up = boxes.parent[outermost]
-    first = np.where(size[home] > 1, home, up[home])
-    share = page.per_box(page.text.words + 1)
-    share /= share[0]
-    title = page.title or 0
-    holds_title = (boxes.start <= title) & (title < boxes.stop)
-    related = {
-        "up1": first,
-        "up2": up[first],
-        "up3": up[up[first]],
-        "part": follow(np.where(share[boxes.parent] > 0.15, order, boxes.parent))[home],
-        "region": follow(np.where(share[boxes.parent] > 0.5, order, boxes.parent))[home],
-        "branch": follow(np.where(holds_title[boxes.parent], order, boxes.parent))[home],
-        "joint": nearest(boxes.parent, holds_title)[home],
-    }
-    path = spread(boxes.start, boxes.stop, len(home), page.names.look)
-    template = np.unique(path, return_inverse=True)[1]
-    return Relatives(related, template, latest(HEADINGS[page.tag]))
-
-
-def describe(page: Survey, relatives: Relatives, scores: WordScores) -> Columns:
-    """The features of each block that need no opinion about the other blocks."""
+def describe(page: Survey, relatives: Relatives, scores: WordScores) -> Floats:
+    """A row of features for each block."""
     text = page.text
     prose = (text.words - text.linked) * (text.ends_sentence | (text.words >= _PROSE_WORDS))
     own = _own(page, scores)
-    return (
+    columns = (
         own
         | _neighbours(page, relatives, own)
         | _position(page, prose)
@@ -106,6 +85,13 @@ def describe(page: Survey, relatives: Relatives, scores: WordScores) -> Columns:
         | _path(page, scores)
         | _whole_page(page, prose)
     )
+    table = np.empty((len(columns), len(prose)), np.float32)
+    for place, column in enumerate(columns.values()):
+        table[place] = column
+    # Counts run from one to thousands, and it is their order of magnitude that matters.
+    size = np.abs(table)
+    size += 1
+    return np.copysign(np.log(size, out=size), table, out=table).T.copy()
 
 
 def _own(page: Survey, scores: WordScores) -> Columns:
@@ -122,27 +108,27 @@ def _own(page: Survey, scores: WordScores) -> Columns:
         "commas": text.commas / words,
         "prices": text.prices,
         "symbols": text.symbols / letters,
-        "ending": text.ending,
-        "tag": page.tag,
+        "sentence": text.ends_sentence,
+        "links": text.links,
+        "lead_in": text.ends_in_colon,
+        "jumps": text.jumps / words,
+        "leaves_site": text.outward / words,
         "depth": layout.boxes.depth[layout.home],
         "copies": copies[same],
         "repeat": first[same] != np.arange(len(layout)),
         "like_title": page.likeness,
         "in_description": text.share_among(page.metadata.description),
+        "in_declared": text.share_among(page.declared.body),
         "text_score": scores.text,
-    }
+    } | dict(zip(_BLOCK_KINDS, _BLOCK_KIND_TABLE.take(page.tag, axis=1), strict=True))
 
 
 def _neighbours(page: Survey, relatives: Relatives, own: Columns) -> Columns:
     place = np.arange(len(page.layout))
-    columns = {}
-    for name in ("words", "linked", "tag", "text_score"):
-        columns[f"before_{name}"] = own[name].take(place - 1, mode="clip")
-        columns[f"after_{name}"] = own[name].take(place + 1, mode="clip")
     template, heading = relatives.template, relatives.heading
     members = np.bincount(template)
     words = np.bincount(template, page.text.words) + 1
-    return columns | {
+    return {
         "template_blocks": members[template],
         "template_share": (words / words.sum())[template],
         "template_words": (words / members)[template],
@@ -150,7 +136,6 @@ def _neighbours(page: Survey, relatives: Relatives, own: Columns) -> Columns:
         "template_repeats": (np.bincount(template, own["repeat"]) / members)[template],
         "template_score": (np.bincount(template, own["text_score"]) / members)[template],
         "heading_score": np.where(heading < 0, 0, own["text_score"][heading]),
-        "heading_tag": np.where(heading < 0, 0, page.tag[heading]),
         "heading_linked": np.where(heading < 0, 0, own["linked"][heading]),
         "heading_distance": place - heading,
     }
@@ -187,9 +172,8 @@ def _surroundings(
         )
     )
     size = boxes.stop - boxes.start
-    _, kind, alike = np.unique(boxes.parent << 32 | page.names.look, False, True, True)
-    outermost = nearest(boxes.parent, size[boxes.parent] > size)
-    names_above = _down(boxes.parent, scores.name)
+    outermost = relatives.outermost
+    chain_name = np.bincount(outermost, scores.name, len(size))[outermost]
     measures = {
         "blocks": size,
         "words": words / size,
@@ -202,8 +186,8 @@ def _surroundings(
         "wording": wording / size,
         "pictures": layout.count(layout.tour.tag == TAGS["img"]) / size,
         "fields": layout.count(_FIELDS[layout.tour.tag]) / size,
-        "alike": alike[kind][outermost],
-        "name": names_above - names_above[boxes.parent[outermost]],
+        "alike": relatives.alike[outermost],
+        "name": chain_name,
     }
     table = np.array(list(measures.values()), np.float32)
     columns: Columns = {}
@@ -217,23 +201,15 @@ def _surroundings(
     return columns
 
 
-def _down(parent: Ints, values: Floats) -> Floats:
-    """Each box's value plus those of all the boxes around it but the root."""
-    totals = values.copy()
-    totals[0] = 0
-    while parent.any():
-        totals, parent = totals + totals[parent], parent[parent]
-    return totals
+def name_weights(page: Survey) -> Floats:
+    """A name counts for less the more of the page its box holds: `has-sidebar` wraps everything."""
+    return 1.05 - page.share
 
 
 def _path(page: Survey, scores: WordScores) -> Columns:
-    """What the boxes around each block are called.
-
-    A name counts for less the more of the page its box holds: `has-sidebar` wraps everything.
-    """
+    """What the boxes around each block are called."""
     boxes, size = page.layout.boxes, len(page.layout)
-    words = page.per_box(page.text.words + 1)
-    weight = 1.05 - words / words[0]
+    weight = name_weights(page)
     bits = page.names.roles | _STRUCTURE_BITS[boxes.tag]
     bits[0] = 0
     named = bits.nonzero()[0]
@@ -242,10 +218,7 @@ def _path(page: Survey, scores: WordScores) -> Columns:
     box, role = named[places >> 6], places & 63
     offset = role * size
     rows = spread(
-        offset + boxes.start[box],
-        offset + boxes.stop[box],
-        len(_PATH_NAMES) * size,
-        np.rint(weight[box] * 100),  # whole numbers, so that what is added is exactly taken away
+        offset + boxes.start[box], offset + boxes.stop[box], len(_PATH_NAMES) * size, weight[box]
     )
     columns: Columns = dict(zip(_PATH_NAMES, rows.reshape(-1, size), strict=True))
     weighted = scores.name * weight
@@ -269,4 +242,4 @@ def _whole_page(page: Survey, prose: Floats) -> Columns:
         "page_has_title": page.title is not None,
     }
     facts |= {f"url_{name}": bool(shape.search(address)) for name, shape in _ADDRESSES.items()}
-    return {name: np.full(len(prose), fact, np.float32) for name, fact in facts.items()}
+    return facts | {f"declared_{kind}": kind in page.declared.kinds for kind in KINDS}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clipdown.extract.arrays import Bools, Floats, Ints, nearest
+from clipdown.extract.arrays import Bools, Floats, running
 from clipdown.extract.layout import HEADINGS, TAGS, tag_set
 from clipdown.extract.names import Role
 from clipdown.extract.survey import Survey
@@ -29,47 +29,95 @@ REASONS = {
     Role.AUTHOR: "about the author",
     Role.META: "dates and tags",
 }
-_NEVER_CONTENT = Role.CONSENT | Role.DIALOG | Role.BREADCRUMB | Role.FEEDBACK | Role.ADVERT
-_NEVER_CONTENT |= Role.SHARE | Role.SIGN_UP | Role.RELATED
-_AROUND_CONTENT = Role.MENU | Role.FOOTER | Role.SIDEBAR | Role.PAGER
-_TEXT = HEADINGS | tag_set("pre math td th tr dt code figcaption caption summary")
-_SEALED = HEADINGS | tag_set("pre table math summary")
+# These turn up in the midst of the content too.
+_WITH_CONTROLS = Role.CONSENT | Role.DIALOG
+_WITH_LINKS = Role.SHARE | Role.SIGN_UP | Role.RELATED | Role.FEEDBACK
+# These frame the content. Inside it, the same words name a pull quote or a post's signature.
+_FRAME = Role.MENU | Role.FOOTER | Role.SIDEBAR | Role.PAGER
+_NEVER_CONTENT = tag_set("nav dialog search")
+_FOOTER = tag_set("footer")
+_ASIDE = tag_set("aside")
+_MAIN = tag_set("main")
+_CONTROLS = tag_set("button input select textarea")
 _SECTIONS = tag_set("main article section figure blockquote")
-_SMALL_WORDS = 40
-_DOUBTED = 0.35  # a long box is furniture when its mean chance is under this
-_VOUCHED = 0.8  # a short one, unless it is over this
+# Nothing is furniture that is, or is in, one of these: their classes name tokens and columns.
+_SEALED = HEADINGS | tag_set("pre table math summary dt code figcaption")
+_BUTTON_WORDS = 4
+_SLIGHT_WORDS = 40
 _MOSTLY_LINKS = 0.5
-_MOST_OF_CONTENT = 0.5
+_DOUBTED = 0.25  # a named box is furniture when its mean chance is under this
+_VOUCHED = 0.6  # a slight one, unless it is over this
+_FEW_LINKS = 0.25
+_BULK = 0.3  # of the likely content: so much of it is a page of cards, whatever their name
+_SCRAP = 0.2
+_LIKELY = 0.5
 
 
 def find_furniture(page: Survey, chance: Floats) -> Bools:
     """Which boxes are furniture. A name alone is not enough: a recipe may be about cookies."""
-    layout, names, text = page.layout, page.names, page.text
-    boxes = layout.boxes
-    words, likely, linked = page.per_box(
-        np.array([text.words + 0.5, (text.words + 0.5) * chance, text.linked])
+    names, text = page.names, page.text
+    size = text.words + 0.5
+    words, likely, linked = page.per_box(np.array([size, size * chance, text.linked]))
+    of_links = linked > _MOSTLY_LINKS * words
+    in_section = page.within(page.tagged(_SECTIONS))
+    outside = _outside(page, chance) & ~in_section
+
+    frames = names.suggest(_FRAME) & (of_links | outside) | names.suggest(Role.HEADER) & outside
+    frames &= ~(
+        page.tagged(_ASIDE) & (page.layout.boxes.tag[page.layout.boxes.parent] == TAGS["section"])
     )
-    mean = likely / words
-    slight = (words <= _SMALL_WORDS) | (linked > _MOSTLY_LINKS * words)
-    in_section = _within(boxes.parent, _SECTIONS[boxes.tag])
-    named = names.suggest(_NEVER_CONTENT | _AROUND_CONTENT) & ~names.suggest(
-        Role.CALLOUT | Role.NOTES
+    named = frames | _intruders(page, linked / words, outside)
+    named &= ~names.suggest(Role.CALLOUT | Role.NOTES)
+    named &= likely < words * np.where(of_links | (words <= _SLIGHT_WORDS), _VOUCHED, _DOUBTED)
+    named &= (likely < _BULK * likely[0]) | (likely < words * _DOUBTED)
+
+    # A sidebar can outweigh a very short page, so here it is running text that counts.
+    unlinked = page.per_box(size * chance * (text.linked == 0))
+    named |= frames & of_links & ~in_section & (unlinked < _SCRAP * unlinked[0])
+
+    declared = page.tagged(_NEVER_CONTENT) | page.tagged(_FOOTER) & outside
+    if page.headline is None:  # a tag left unclosed may have swallowed the content
+        declared &= (likely < _LIKELY * likely[0]) | (page.share[page.tagged(_MAIN)].sum() > 0)
+    furniture = named | declared | _commands(page, words)
+    furniture &= page.layout.count(_MAIN[page.layout.tour.tag]) == 0
+    if page.headline is not None:
+        furniture &= ~page.holds(page.headline)
+    sealed = page.tagged(_SEALED)
+    return furniture & ~sealed & ~page.within(sealed)
+
+
+def _outside(page: Survey, chance: Floats) -> Bools:
+    """The boxes that end before the likely content begins, or begin after it ends."""
+    likely = chance > _LIKELY
+    if page.headline is not None:
+        likely[page.headline] = True
+    before = running(likely)
+    return (before[page.layout.boxes.stop] == 0) | (before[page.layout.boxes.start] == before[-1])
+
+
+def _intruders(page: Survey, linked: Floats, outside: Bools) -> Bools:
+    """Amid the content, a box is what its name says only if it has the means to be so."""
+    layout, names = page.layout, page.names
+    has_control = layout.count(_CONTROLS[layout.tour.tag]) > 0
+    has_link = layout.count(layout.tour.tag == TAGS["a"]) > 0
+    # Documentation names a section after its heading, which may be "Cookies" or "Related work".
+    is_text = HEADINGS[page.tag[layout.boxes.start]] & (linked < _FEW_LINKS) & ~has_control
+    is_text &= page.per_box(HEADINGS[page.tag] * page.text.linked) == 0
+    return (
+        names.suggest(_WITH_CONTROLS) & (outside | has_control)
+        | names.suggest(_WITH_LINKS) & (outside | (has_control | has_link) & ~is_text)
+        | names.suggest(Role.ADVERT | Role.BREADCRUMB) & (outside | ~is_text)
     )
-    named |= names.suggest(Role.HEADER) & ~in_section & (boxes.start < (page.title or 1))
-    furniture = named & (mean < np.where(slight, _VOUCHED, _DOUBTED))
-    furniture |= tag_set("nav dialog search")[boxes.tag] | _buttons(page)
-    furniture &= (likely < _MOST_OF_CONTENT * likely[0]) | (mean < _DOUBTED)
-    if page.title is not None:
-        furniture &= (page.title < boxes.start) | (boxes.stop <= page.title)
-    return furniture & ~_TEXT[boxes.tag] & ~_within(boxes.parent, _SEALED[boxes.tag])
 
 
-def _buttons(page: Survey) -> Bools:
-    """Buttons with a command on them, not those that open an answer or wrap a card."""
-    words = page.per_box(page.text.words)
-    headings = page.per_box(HEADINGS[page.tag])
-    return (page.layout.boxes.tag == TAGS["button"]) & (words <= 4) & (headings == 0)
-
-
-def _within(parent: Ints, outer: Bools) -> Bools:
-    return outer[nearest(parent, outer)[parent]]
+def _commands(page: Survey, words: Floats) -> Bools:
+    """Buttons with a few words on them, but not those that open an answer or wrap a heading."""
+    boxes = page.layout.boxes
+    buttons = (boxes.tag == TAGS["button"]) & (words < _BUTTON_WORDS + 1)
+    buttons &= page.per_box(HEADINGS[page.tag]) == 0
+    after = np.minimum(boxes.stop, len(page.layout) - 1)
+    for box in (buttons & (page.text.linked[after] == 0)).nonzero()[0].tolist():
+        element = boxes.elements[box]
+        opens = element.get("aria-expanded") or element.get("aria-controls")
+        buttons[box] = not opens or element.get("aria-haspopup", "false") != "false"
+    return buttons

@@ -9,6 +9,7 @@ from itertools import compress
 from operator import attrgetter
 
 import numpy as np
+from lxml import etree
 
 from clipdown.extract.arrays import Bools, Ints, follow, spread
 from clipdown.tree import Element
@@ -23,6 +24,20 @@ _BLOCK = (
 )
 TAGS = {name: code for code, name in enumerate(f"{_INLINE} {_BLOCK}".split())}
 _FIRST_BLOCK_TAG = TAGS["div"]
+# An ARIA role says what the tag of the same meaning would.
+_LANDMARK_TAGS = {
+    "main": "main",
+    "article": "article",
+    "navigation": "nav",
+    "menubar": "nav",
+    "banner": "header",
+    "contentinfo": "footer",
+    "complementary": "aside",
+    "dialog": "dialog",
+    "alertdialog": "dialog",
+    "search": "search",
+}
+_LANDMARKS = etree.XPath("descendant::*[@role]")
 
 
 def tag_set(names: str) -> Bools:
@@ -78,6 +93,11 @@ class Layout:
     def inside(self, boxes: Bools) -> Bools:
         """Which blocks lie in any of the given boxes."""
         return spread(self.boxes.start[boxes], self.boxes.stop[boxes], len(self)) > 0
+
+    def text_of(self, start: int, stop: int) -> str:
+        """The text of a range of blocks, with a space wherever there was a tag."""
+        last = self.first_piece[stop] if stop < len(self) else len(self.pieces)
+        return " ".join(" ".join(self.pieces[self.first_piece[start] : last]).split())
 
     def count(self, nodes: Bools) -> Ints:
         """How many of the given elements of the tour each box holds."""
@@ -139,9 +159,11 @@ def _tour(body: Element) -> Tour:
     place = dict(zip(elements, range(size), strict=True))
     place[body.getparent()] = 0  # type: ignore[index]
     parent = np.fromiter(map(place.__getitem__, map(Element.getparent, elements)), np.intp, size)  # type: ignore[arg-type]
-    del place
     known = TAGS.get
     tag = np.array([known(element.tag, 0) for element in elements])  # type: ignore[arg-type]
+    for element in _LANDMARKS(body):
+        if landmark := _LANDMARK_TAGS.get(element.get("role")):
+            tag[place[element]] = TAGS[landmark]
     last_child = order.copy()
     np.maximum.at(last_child, parent, order)
     stop = follow(last_child) + 1

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 
 from clipdown.extract.arrays import Floats, Numbers
-from clipdown.extract.context import describe_context
-from clipdown.extract.features import Columns, WordScores, describe, find_relatives
-from clipdown.extract.forest import Forest
+from clipdown.extract.features import WordScores, describe
+from clipdown.extract.network import Network
+from clipdown.extract.relatives import Relatives, find_circles
 from clipdown.extract.survey import Survey
 
 MODEL_FILE = Path(__file__).with_name("model.npz")
@@ -27,9 +27,8 @@ class Lexicon:
     def score(self, page: Survey) -> WordScores:
         text, names, size = page.text, page.names, len(page.layout)
         total = np.bincount(text.word_block, self.text[text.word_hash], size)
-        words = np.bincount(text.word_block, minlength=size)
         by_name = np.bincount(names.word_name, self.name[names.word_hash])
-        return WordScores(total * dilution(words), by_name[names.name].astype(float))
+        return WordScores(total * dilution(text.count), by_name[names.name].astype(float))
 
 
 def dilution(words: Numbers) -> Floats:
@@ -37,23 +36,15 @@ def dilution(words: Numbers) -> Floats:
     return 1 / np.sqrt(np.maximum(words, 1))
 
 
-def as_matrix(columns: Columns) -> Floats:
-    return np.array(list(columns.values()), np.float32)
-
-
 @dataclass(frozen=True, slots=True)
 class Model:
-    """Words are scored, then each block, then each block again in view of the others' scores."""
-
     lexicon: Lexicon
-    first: Forest
-    second: Forest
+    network: Network
 
-    def chances(self, page: Survey) -> Floats:
-        relatives = find_relatives(page)
-        features = as_matrix(describe(page, relatives, self.lexicon.score(page)))
-        context = as_matrix(describe_context(page, relatives, self.first.predict(features)))
-        return self.second.predict(np.concatenate((features, context)))
+    def chances(self, page: Survey, relatives: Relatives) -> Floats:
+        features = describe(page, relatives, self.lexicon.score(page))
+        inputs = self.network.standardised(features)
+        return self.network.chances(inputs, find_circles(page, relatives))
 
     def save(self, path: Path) -> None:
         arrays = {
@@ -72,11 +63,7 @@ class Model:
             def part(name: str, kind: type) -> list[Numbers]:
                 return [arrays[f"{name}.{field.name}"] for field in fields(kind)]
 
-            return cls(
-                Lexicon(*part("lexicon", Lexicon)),
-                Forest(*part("first", Forest)),
-                Forest(*part("second", Forest)),
-            )
+            return cls(Lexicon(*part("lexicon", Lexicon)), Network(*part("network", Network)))
 
 
 @cache

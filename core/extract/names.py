@@ -33,6 +33,12 @@ class Role(IntFlag):
     ADVERT = auto()
     RELATED = auto()
     FEEDBACK = auto()
+    WIDGET = auto()
+    FLOATING = auto()
+    MORE = auto()
+    PITCH = auto()
+    FINE_PRINT = auto()
+    VOTES = auto()
     CONTROLS = auto()
     FILTER = auto()
     UNSEEN = auto()
@@ -46,6 +52,7 @@ class Role(IntFlag):
     POST = auto()
     CARD = auto()
     PRODUCT = auto()
+    SPECIFICATIONS = auto()
     PRICE = auto()
     REVIEW = auto()
     QUESTIONS = auto()
@@ -57,30 +64,35 @@ class Role(IntFlag):
 # Each pattern must match a whole word of a name.
 _VOCABULARY = {
     Role.MENU: r"\w*nav|nav(?:bar|ig|box|link|list|menu|item|head)\w*|\w*navigation|navi|\w*menus?"
-    r"|menu(?:bar|item)|dropdown|flyout|drawer|offcanvas",
+    r"|menu(?:bar|item)",
     Role.HEADER: r"(?:site|page|top|main)?header|masthead|topbar|banner|logo|branding|kopf",
-    Role.FOOTER: r"\w*footer\w*|foot|contentinfo|colophon|copyright|legal|disclaimer|imprint",
-    Role.SIDEBAR: r"\w*sidebar\w*|aside|complementary|rail|sidenav|secondary|widgets?|marginal",
-    Role.BREADCRUMB: r"\w*crumbs?\w*|rootline",
-    Role.PAGER: r"pagination|pager|paging|paginator|prev|previous|next|prevnext|pagenav",
+    Role.FOOTER: r"\w*footer\w*|foot|contentinfo|colophon|copyright",
+    Role.SIDEBAR: r"\w*sidebar\w*|aside|complementary|rail|sidenav",
+    Role.BREADCRUMB: r"\w*breadcrumb\w*|crumbs?|rootline",
+    Role.PAGER: r"pagination|pager|paging|paginator|prev|previous|next|prevnext",
     Role.CONTENTS: r"toc|tableofcontents|jumplinks?",
-    Role.DIALOG: r"\w*dialog|modal|popup|popover|overlay|lightbox|toast|tooltip",
-    Role.CONSENT: r"\w*cookie\w*|\w*consent\w*|gdpr|ccpa|cmp|cmplz|onetrust|didomi|privacy",
-    Role.SHARE: r"share(?:s|bar|daddy|this|box|buttons?)?|sharing|shariff|social\w*|addthis"
-    r"|addtoany|follow",
-    Role.SIGN_UP: r"\w*newsletter\w*|subscri\w+|signup|signin|login|register|optin|mailchimp"
-    r"|paywall|donate|donation|cta",
-    Role.ADVERT: r"ads?|advert\w*|adsbygoogle|adslot|adunit|sponsor\w*|promo\w*|dfp|werbung"
+    Role.DIALOG: r"\w*dialog|modal|popup",
+    Role.CONSENT: r"\w*cookie\w*|\w*consent\w*|gdpr|ccpa|cmplz|onetrust|didomi",
+    Role.SHARE: r"share(?:bar|daddy|this|box|buttons?)?|sharing|shariff|social\w*|addthis|addtoany",
+    Role.SIGN_UP: r"\w*newsletter\w*|subscribe|signup|signin|login|optin|mailchimp|paywall",
+    Role.ADVERT: r"ads?|advert\w*|adsbygoogle|adslot|adunit|sponsored|promo|dfp|werbung"
     r"|anzeige|outbrain|taboola|carbonads",
-    Role.RELATED: r"\w*related\w*|recommend\w*|recirc\w*|similar|popular|trending|suggest\w*"
-    r"|upsells?|crosssell|yarpp|readmore|readnext|also|recent\w*|latest|more",
-    Role.FEEDBACK: r"feedback|helpful\w*|survey|vote|votes|voting|reactions?|likes?",
+    Role.RELATED: r"\w*related\w*|recommended|recirc\w*|trending|upsells?|crosssell|yarpp|readnext",
+    Role.FEEDBACK: r"feedback|helpful\w*",
+    Role.WIDGET: r"widgets?|secondary|marginal",
+    Role.FLOATING: r"dropdown|flyout|drawer|offcanvas|popover|overlay|lightbox|toast|tooltip",
+    Role.MORE: r"more|readmore|also|recent\w*|latest|popular|similar|suggest\w*|recommend\w*",
+    Role.PITCH: r"cta|donate|donation|register|subscri\w+|follow|promo\w+|sponsors?|contact",
+    Role.FINE_PRINT: r"legal|disclaimer|disclosure|imprint|privacy|terms",
+    Role.VOTES: r"votes?|voting|reactions?|likes?|survey",
     Role.CONTROLS: r"buttons?|btn|actions?|toolbar|tools|controls?|search\w*|form|select|cart"
     r"|print|copy|edit",
     Role.FILTER: r"filters?|facets?|sort\w*|refine\w*",
-    Role.UNSEEN: r"hidden|hide|sr|screenreader|reader|skip\w*|visuallyhidden|mobile|noprint",
+    Role.UNSEEN: r"hidden|hide|sr|screenreader|reader|skip\w*|visuallyhidden|mobile"
+    r"|desktop|noprint|cloned?|duplicate",
     Role.COMMENTS: r"comment(?:s|list|form)?|disqus|respond|kommentare?|discussion|replies",
-    Role.AUTHOR: r"author\w*|autor\w*|byline|bio|user(?:name|info)?|profile|avatar|poster|creator",
+    Role.AUTHOR: r"author\w*|autor\w*|byline|bio|user(?:name|info)?|profile|avatar|poster|creator"
+    r"|names|sender|speaker",
     Role.META: r"\w*meta|metadata|date|time|timestamp|published|tags|categories|signature|stats",
     Role.CAPTION: r"\w*caption|credits?|figure|gallery",
     Role.MAIN: r"main(?:content|bar)?",
@@ -88,7 +100,8 @@ _VOCABULARY = {
     Role.PROSE: r"\w*content|\w*body|prose|markdown|rich|richtext|rte|wysiwyg|description|cooked",
     Role.POST: r"posts?|postbit|message|msg|answer|reply|thread|topic|forum|turn",
     Role.CARD: r"cards?|teasers?|tiles?|results?|listing|feed|excerpt|carousel|slider|swiper",
-    Role.PRODUCT: r"products?|pdp|specs?|specifications?|features?|details?",
+    Role.PRODUCT: r"products?|pdp|features?|details?",
+    Role.SPECIFICATIONS: r"specs?|techspecs?|specifications?|attributes",
     Role.PRICE: r"prices?|pricing|preis",
     Role.REVIEW: r"reviews?|ratings?|testimonials?",
     Role.QUESTIONS: r"faqs?|accordion|question|tabs?|tabpanel",

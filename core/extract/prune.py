@@ -4,7 +4,7 @@ import numpy as np
 from lxml import etree
 
 from clipdown.extract.arrays import Bools, Ints, nearest, range_sums
-from clipdown.extract.decide import Decision
+from clipdown.extract.decision import Decision
 from clipdown.extract.layout import TAGS, tag_set
 from clipdown.extract.survey import Survey
 
@@ -49,7 +49,7 @@ def _wanted_pictures(page: Survey, decision: Decision, pictures: Ints) -> Bools:
     return np.where(in_line, keep.take(after, mode="clip"), alone)
 
 
-def prune(page: Survey, decision: Decision, doomed: Ints) -> None:
+def prune_tree(page: Survey, decision: Decision, doomed: Ints) -> None:
     layout, tour = page.layout, page.layout.tour
     elements = tour.elements
     # Text that lies loose in an element that stays has to be taken out by itself.

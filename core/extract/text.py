@@ -13,6 +13,7 @@ WORD_BUCKETS = 1 << 18
 
 _OTHER, _SPACE, _STOP, _COMMA, _COLON, _CURRENCY, _DIGIT, _UPPER, _LETTER, _IDEOGRAPH = range(10)
 _KINDS = 10
+_INWARD, _JUMP, _OUTWARD, _LINK_KINDS = range(1, 5)
 _PUNCTUATION = {_STOP: ".!?。！？।؟։።", _COMMA: ",;、，；،", _COLON: ":："}
 # Scripts with no spaces between words: Thai and Lao, Myanmar, Khmer, kana, Han.
 _UNSPACED = (
@@ -34,8 +35,12 @@ _MIX = np.uint32(0x9E3779B1)
 class Text:
     """Counts by block, and the page's words as hashes."""
 
+    count: Ints  # of hashed words: in a script with no spaces, each character is one
     words: Floats
+    links: Floats  # how many
     linked: Floats  # words in links
+    jumps: Floats  # words in links to this very page
+    outward: Floats  # words in links to other sites
     letters: Floats
     capitals: Floats
     digits: Floats
@@ -52,17 +57,29 @@ class Text:
     def ends_sentence(self) -> Bools:
         return np.equal(self.ending, _STOP)
 
+    @property
+    def ends_in_colon(self) -> Bools:
+        return np.equal(self.ending, _COLON)
+
     def share_among(self, other: str | None) -> Floats:
-        """The share of each block's words that are also in `other`."""
-        known = np.zeros(WORD_BUCKETS, bool)
-        known[hash_words(other or "")] = True
+        """The share of each block's pairs of neighbouring words that are also in `other`."""
         size = len(self.words)
-        found = np.bincount(self.word_block[known[self.word_hash]], minlength=size)
-        return found / np.maximum(np.bincount(self.word_block, minlength=size), 1)
+        if not other:
+            return np.zeros(size)
+        known = np.zeros(WORD_BUCKETS, bool)
+        known[_pairs(hash_words(other))] = True
+        found = known[_pairs(self.word_hash)] & (self.word_block[1:] == self.word_block[:-1])
+        return np.bincount(self.word_block[1:][found], minlength=size) / np.maximum(
+            self.count - 1, 1
+        )
 
 
-def measure_text(layout: Layout) -> Text:
-    size, tour = len(layout), layout.tour
+def _pairs(words: Ints) -> Ints:
+    return (words[:-1] * 31 + words[1:]) & (WORD_BUCKETS - 1)
+
+
+def measure_text(layout: Layout, url: str | None) -> Text:
+    size = len(layout)
     codes, kinds = _characters(" ".join(layout.pieces))
     lengths = np.fromiter(map(len, layout.pieces), int, len(layout.pieces)) + 1
     ends = lengths.cumsum()
@@ -74,11 +91,17 @@ def measure_text(layout: Layout) -> Text:
     word_piece = np.repeat(np.arange(len(ends)), np.diff(starts.searchsorted(ends), prepend=0))
     word_block = layout.piece_block[word_piece]
     weight = np.where(kinds[starts] == _IDEOGRAPH, _WORDS_PER_IDEOGRAPH, 1.0)
-    links = tour.tag == TAGS["a"]
-    in_link = spread(tour.enter[links], tour.leave[links], len(layout.run))[layout.piece_step] > 0
+    piece_words = np.bincount(word_piece, weight, len(ends))
+    link_kind, links = _links(layout, url)
+    slots = layout.piece_block * _LINK_KINDS + link_kind
+    by_link = np.bincount(slots, piece_words, size * _LINK_KINDS).reshape(size, _LINK_KINDS).T
     return Text(
-        words=np.bincount(word_block, weight, size).astype(float),
-        linked=np.bincount(word_block, weight * in_link[word_piece], size).astype(float),
+        count=np.bincount(word_block, minlength=size),
+        words=by_link.sum(axis=0),
+        links=links,
+        linked=by_link[_INWARD:].sum(axis=0),
+        jumps=by_link[_JUMP],
+        outward=by_link[_OUTWARD],
         letters=counts[_UPPER:].sum(axis=0),
         capitals=counts[_UPPER],
         digits=counts[_DIGIT],
@@ -91,6 +114,28 @@ def measure_text(layout: Layout) -> Text:
         word_hash=_bucket(hashes),
         word_block=word_block,
     )
+
+
+def _links(layout: Layout, url: str | None) -> tuple[Ints, Floats]:
+    """The kind of link that each piece of text is in, or 0; and the links in each block."""
+    tour = layout.tour
+    links = (tour.tag == TAGS["a"]).nonzero()[0]
+    host = "".join((url or "").split("/")[2:3]).removeprefix("www.")
+    addresses = [tour.elements[node].get("href") for node in links.tolist()]
+    kinds = [
+        0
+        if to is None
+        else _JUMP
+        if to[:1] == "#"
+        else _OUTWARD
+        if "//" in to and host not in to
+        else _INWARD
+        for to in addresses
+    ]
+    by_step = spread(tour.enter[links], tour.leave[links], len(layout.run), np.array(kinds))
+    first, stop = layout.piece_step.searchsorted([tour.enter[links], tour.leave[links]])
+    counts = np.bincount(layout.piece_block[first[stop > first]], minlength=len(layout))
+    return np.minimum(by_step[layout.piece_step].astype(int), _OUTWARD), counts.astype(float)
 
 
 def hash_words(text: str) -> Ints:

@@ -1,86 +1,63 @@
-"""Small sites to crawl, and what a crawl leaves in its folder."""
+"""Small pages of every type, set in the kinds of site that wrap them."""
 
-import json
-import re
-from pathlib import Path
-from urllib.parse import unquote
+from collections.abc import Callable
 
-from clipdown.formats.links import rewrite_links
-from tests.support.pages import PROSE, page
-from tests.support.server import Reply
-
-PYTHON_DOCS = Path("/usr/share/doc/python3/html")
-
-
-def article(title, *links, more="", menu=()):
-    """`links` stand in the text; those of `menu` are outside the main content."""
-    see = ", ".join(f'<a href="{link}">part {number}</a>' for number, link in enumerate(links))
-    nav = "".join(f'<a href="{link}">Menu</a>' for link in menu)
-    main = f"<main><h1>{title}</h1><p>This is {title}. {PROSE} {see}</p>{more}</main>"
-    return page(f"<nav>{nav}</nav>{main}", title)
+SENTENCES = [
+    "A rain gauge is only as good as the place where it stands, and most stand too near a fence.",
+    "Wind speeds up over roofs and walls, so it carries the small drops straight past the funnel.",
+    "Leave a gap of twice the height of the nearest obstacle, and keep the rim of the gauge level.",
+    "Read it at the same hour each morning, and write the figure down before you empty the tube.",
+    "After a full year you can compare your totals with those of the nearest official station.",
+    "Snow has to be melted first, which is best done by adding a measured amount of warm water.",
+]
+PARAGRAPHS = [f"<p>{sentence}</p>" for sentence in SENTENCES]
+# What no site's content says, and each site's furniture does.
+FURNITURE = ("Station finder", "Membership", "All rights reserved", "Privacy policy", "Rubric")
 
 
-def serve_tree(server, size, prefix="/"):
-    """`size` pages, of which each links to three more and back to the first."""
-    for number in range(size):
-        children = [
-            f"{prefix}part{n % 3}/{n}" for n in range(3 * number + 1, 3 * number + 4) if n < size
-        ]
-        path = f"{prefix}part{number % 3}/{number}" if number else prefix
-        more = f"<h2>Notes {number}</h2><p>{PROSE}</p>"
-        server.add(path, article(f"Page {number}", prefix, *children, more=more))
-    return server.url(prefix)
+def _links(labels: list[str], wrap: str = "{}") -> str:
+    return " ".join(wrap.format(f'<a href="/{n}">{label}</a>') for n, label in enumerate(labels))
 
 
-def versioned(body, etag, kind="text/html"):
-    """A route that honours If-None-Match."""
-
-    def route(handler):
-        if handler.headers.get("If-None-Match") == etag:
-            return Reply(status=304, headers={"ETag": etag})
-        return Reply(body, headers={"ETag": etag}, type=kind)
-
-    return route
+_MENU = ["Home", "Station finder", "Membership", "Shop", "Contact"]
+_LEGAL = f"<p>© Valley Weather Club. All rights reserved.</p>{_links(['Privacy policy', 'Terms'])}"
+_RUBRICS = [f"Rubric {n}" for n in range(30)]
 
 
-def json_lines(path):
-    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+def bare(content: str) -> str:
+    return content
 
 
-def rows(folder, origin=""):
-    """pages.jsonl by URL, less `origin`."""
-    found = json_lines(folder / "pages.jsonl")
-    assert len({row["url"] for row in found}) == len(found)
-    return {row["url"].removeprefix(origin): row for row in found}
+def with_landmarks(content: str) -> str:
+    menu = f"<nav><ul>{_links(_MENU, '<li>{}</li>')}</ul></nav>"
+    return f"<header>{menu}</header><main>{content}</main><footer>{_LEGAL}</footer>"
 
 
-def outcomes(folder, origin=""):
-    return {url: row.get("code") or row["path"] for url, row in rows(folder, origin).items()}
+def with_classes(content: str) -> str:
+    return (
+        f'<div id="top"><div class="menu">{_links(_MENU)}</div></div><div class="wrap">'
+        f'<div class="sidebar"><ul>{_links(_RUBRICS, "<li>{}</li>")}</ul></div>'
+        f'<div id="content">{content}</div></div><div id="footer">{_LEGAL}</div>'
+    )
 
 
-def contents(folder):
-    """Every visible file, without the times of fetching."""
-    return {
-        path.relative_to(folder).as_posix(): re.sub(
-            rb'"fetched_at": "[^"]*"', b"", path.read_bytes()
-        )
-        for path in folder.rglob("*")
-        if path.is_file() and ".clipdown" not in path.parts
-    }
+def with_many_parts(content: str) -> str:
+    """As many kinds of box as a real site has, so that the page does not count as plain."""
+    kinds = [first + second for first in "abcdefg" for second in "uvwxyz"]
+    menu = "".join(
+        f'<div class="m{kind}"><a href="/{kind}">Rubric {kind}</a></div>' for kind in kinds
+    )
+    return (
+        f'<header class="site-header"><nav>{_links(_MENU)}{menu}</nav></header>'
+        f'<div class="layout"><main id="main">{content}</main></div>'
+        f'<footer class="site-footer">{_LEGAL}</footer>'
+    )
 
 
-def local_links(folder):
-    """For each relative link in the Markdown: its file, its target and its fragment."""
-    found = []
-    for file in folder.rglob("*.md"):
+SITES: tuple[Callable[[str], str], ...] = (bare, with_landmarks, with_classes, with_many_parts)
 
-        def note(url, _, file=file):
-            path, _, fragment = url.partition("#")
-            if ":" not in path:
-                found.append(
-                    (file, file.parent / unquote(path) if path else file, unquote(fragment))
-                )
-            return url
 
-        rewrite_links(file.read_text("utf-8"), note)
-    return found
+def document(body: str, title: str = "Siting a gauge", head: str = "") -> str:
+    return (
+        f"<!doctype html><html><head><title>{title}</title>{head}</head><body>{body}</body></html>"
+    )

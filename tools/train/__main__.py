@@ -4,8 +4,7 @@ import argparse
 from pathlib import Path
 
 from tools.corpus import corpus_pages
-from tools.train.examples import make_example, read_page
-from tools.train.fit import fit_model
+from tools.train.fit import examples_of, fit_model
 
 _SHIPPED = Path(__file__).parents[2] / "core" / "extract" / "model.npz"
 
@@ -15,10 +14,9 @@ def main() -> None:
     parser.add_argument("--corpus", type=Path, required=True, help="a folder of corpora")
     parser.add_argument("-o", "--output", type=Path, default=_SHIPPED)
     arguments = parser.parse_args()
-    pages = ((source, read_page(source)) for source in corpus_pages(arguments.corpus))
-    examples = [e for source, page in pages if page and (e := make_example(source, page))]
+    examples = [one for source in corpus_pages(arguments.corpus) for one in examples_of(source)]
     fit_model(examples).save(arguments.output)
-    print(f"Trained on {len(examples)} pages: {arguments.output.stat().st_size:,} bytes.")
+    print(f"Trained on {len(examples):,} pages: {arguments.output.stat().st_size:,} bytes.")
 
 
 if __name__ == "__main__":

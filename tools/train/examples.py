@@ -7,18 +7,19 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from clipdown import normalize
-from clipdown.extract.arrays import Floats, Ints
-from clipdown.extract.features import Relatives, find_relatives
-from clipdown.extract.survey import Survey, survey
+from clipdown.extract.arrays import Floats
+from clipdown.extract.relatives import Relatives, find_relatives
+from clipdown.extract.survey import Survey, survey_page
 from clipdown.metadata import read_metadata
 from clipdown.parse import parse_html
 from tools.corpus import CorpusPage
 from tools.train.labels import block_words, label_by_snippets, label_by_text
+from tools.train.mend import mend
 
 _LEAST_FOUND = 0.5  # of the labelled content; with less in the page, the label is of another page
 _SMALLEST_PAGE = 150  # words; keeps one block of a tiny page from outweighing a whole article
+_HEAVIEST_PAGE = 4
 _SNIPPET_WEIGHT = 0.04
-_LIGHTEST = 0.006  # lighter blocks are sampled, and those that are drawn weigh this much
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,9 @@ class Example:
     site: str
     page: Survey
     relatives: Relatives
-    rows: Ints  # the blocks to learn from
-    label: Floats  # by row
-    weight: Floats  # by row
+    label: Floats  # by block
+    weight: Floats
+    derived: bool = False  # made from another example, so its words are no new evidence
 
 
 def site_of(page: CorpusPage) -> str:
@@ -51,22 +52,24 @@ def read_page(source: CorpusPage) -> Survey | None:
     body = root.find("body")
     assert body is not None
     normalize.prepare(body, source.url)
-    return survey(body, metadata, source.url)
+    return survey_page(body, metadata, source.url)
 
 
 def make_example(source: CorpusPage, page: Survey) -> Example | None:
-    """Label a page's blocks. Each weighs about what getting it wrong costs the page's word F1."""
-    words = page.text.words
+    relatives = find_relatives(page)
     if content := source.labels.get("text"):
         label = label_by_text(block_words(page.layout), content)
-        if label @ words < _LEAST_FOUND * len(content.split()):
+        if label @ page.text.words < _LEAST_FOUND * len(content.split()):
             return None
-        weight = (words + 1) / max(label @ words, _SMALLEST_PAGE)
-        weight /= max(1, weight.sum() / 4)
+        label, trust = mend(page, relatives, label)
+        weight = trust * weigh(page, label)
     else:
         label = label_by_snippets(page.layout, source.labels["with"], source.labels["without"])
         weight = np.where(np.isnan(label), 0, _SNIPPET_WEIGHT)
-    random = np.random.default_rng(zlib.crc32(source.id.encode()))
-    rows = (random.random(len(weight)) * _LIGHTEST < weight).nonzero()[0]
-    weight = np.maximum(weight[rows], _LIGHTEST)
-    return Example(site_of(source), page, find_relatives(page), rows, label[rows], weight)
+    return Example(site_of(source), page, relatives, np.nan_to_num(label), weight)
+
+
+def weigh(page: Survey, label: Floats) -> Floats:
+    """About what getting each block wrong costs the page's word F1."""
+    weight = (page.text.words + 1) / max(label @ page.text.words, _SMALLEST_PAGE)
+    return weight / max(1, weight.sum() / _HEAVIEST_PAGE)

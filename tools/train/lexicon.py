@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import optimize, sparse, special
 
-from clipdown.extract.arrays import Bools, Floats
+from clipdown.extract.arrays import Bools, Floats, Ints
+from clipdown.extract.features import name_weights
 from clipdown.extract.model import Lexicon, dilution
 from clipdown.extract.names import NAME_BUCKETS
 from clipdown.extract.text import WORD_BUCKETS
@@ -14,12 +15,13 @@ from tools.train.examples import Example
 _FEWEST_SITES = 4  # a rarer word describes its site, not the web
 _TEXT_PENALTY = 0.3
 _NAME_PENALTY = 2.0
-_STEPS = 40
+_STEPS = 30
+_LIGHTEST = 0.008  # lighter blocks are sampled, and those that are drawn weigh this much
 
 
 @dataclass(frozen=True)
 class WordCounts:
-    """One row for each row of the examples, and one column for each bucket."""
+    """One row for each block that was drawn, and one column for each bucket."""
 
     text: sparse.csr_array
     name: sparse.csr_array
@@ -29,37 +31,43 @@ class WordCounts:
 
 
 def count_words(examples: list[Example]) -> WordCounts:
-    sites = np.unique([example.site for example in examples], return_inverse=True)[1]
+    random = np.random.default_rng(0)
+    drawn = [
+        (e, (random.random(len(e.weight)) * _LIGHTEST < e.weight).nonzero()[0]) for e in examples
+    ]
     return WordCounts(
-        sparse.vstack([_text_rows(example) for example in examples], "csr"),
-        sparse.vstack([_name_rows(example) for example in examples], "csr"),
-        np.repeat(sites, [len(example.rows) for example in examples]),
-        np.concatenate([example.label for example in examples]),
-        np.concatenate([example.weight for example in examples]),
+        sparse.vstack([_text_rows(example, rows) for example, rows in drawn], "csr"),
+        sparse.vstack([_name_rows(example, rows) for example, rows in drawn], "csr"),
+        np.repeat([example.site for example in examples], [len(rows) for _, rows in drawn]),
+        np.concatenate([example.label[rows] for example, rows in drawn]),
+        np.concatenate([np.maximum(example.weight[rows], _LIGHTEST) for example, rows in drawn]),
     )
 
 
-def _text_rows(example: Example) -> sparse.csr_array:
+def _text_rows(example: Example, rows: Ints) -> sparse.csr_array:
     text, size = example.page.text, len(example.page.layout)
-    values = dilution(np.bincount(text.word_block, minlength=size))[text.word_block]
+    values = dilution(text.count)[text.word_block]
     counts = sparse.csr_array((values, (text.word_block, text.word_hash)), (size, WORD_BUCKETS))
-    return counts[example.rows]
+    return counts[rows]
 
 
-def _name_rows(example: Example) -> sparse.csr_array:
-    page, rows = example.page, example.rows[:, None]
+def _name_rows(example: Example, rows: Ints) -> sparse.csr_array:
+    page, rows = example.page, rows[:, None]
     boxes, names = page.layout.boxes, page.names
     around = sparse.csr_array((boxes.start <= rows) & (rows < boxes.stop))
     words = sparse.csr_array(
         (np.ones(len(names.word_hash)), (names.word_name, names.word_hash)),
         (names.name.max() + 1, NAME_BUCKETS),
     )
-    size = page.per_box(page.text.words + 1)
-    return around @ sparse.diags_array(1.05 - size / size[0]) @ words[names.name]
+    return around @ sparse.diags_array(name_weights(page)) @ words[names.name]
 
 
 def fit_lexicon(counts: WordCounts, rows: Bools) -> Lexicon:
-    rest = counts.site[rows], counts.label[rows], counts.weight[rows]
+    rest = (
+        np.unique(counts.site[rows], return_inverse=True)[1],
+        counts.label[rows],
+        counts.weight[rows],
+    )
     return Lexicon(
         _fit(counts.text[rows], *rest, _TEXT_PENALTY), _fit(counts.name[rows], *rest, _NAME_PENALTY)
     )

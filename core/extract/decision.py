@@ -1,0 +1,43 @@
+"""From the model's chances to a decision on each block."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clipdown.extract.arrays import Bools, Floats
+from clipdown.extract.copies import find_copies
+from clipdown.extract.furniture import find_furniture
+from clipdown.extract.guarantees import GUARANTEES, Draft
+from clipdown.extract.relatives import Relatives
+from clipdown.extract.survey import Survey
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    keep: Bools  # by block
+    furniture: Bools  # by box
+    copies: Bools  # by block
+
+
+def decide(page: Survey, relatives: Relatives, chance: Floats) -> Decision:
+    furniture = find_furniture(page, chance)
+    allowed = ~page.layout.inside(furniture)
+    if not allowed.any():  # a page that is all furniture is its furniture
+        return Decision(~allowed, np.zeros_like(furniture), allowed)
+    chance = chance * allowed
+    keep = allowed & (chance >= _threshold(page.text.words + 0.01, chance))
+    draft = Draft(page, relatives, chance, allowed, keep)
+    for guarantee in GUARANTEES:
+        keep |= guarantee(draft) & allowed
+    copies = find_copies(page, relatives, keep)
+    return Decision(keep & ~copies, furniture, copies)
+
+
+def _threshold(words: Floats, chance: Floats) -> float:
+    """The chance above which a block raises the expected F1: half of the best F1 to be expected.
+
+    So it is never over a half, and the less sure the model is of a page, the more is kept.
+    """
+    order = np.argsort(-chance)
+    found = (words * chance)[order].cumsum()
+    return float((found / (words[order].cumsum() + found[-1])).max())
