@@ -42,7 +42,7 @@ def find_copies(page: Survey, relatives: Relatives, keep: Bools) -> Bools:
     at_once = length >= _FOLLOWS_AT_ONCE * distance
     is_long = words >= _LONG_WORDS
     verbatim = page.layout.inside(page.tagged(_VERBATIM))
-    is_manual = TAGS["pre"] in page.tag
+    is_manual = np.any(page.tag == TAGS["pre"])
     evident = restyled & responsive
     likely = at_once & (restyled | is_long) | restyled & is_long & ~is_manual
     likely &= ~verbatim[kept] & ~verbatim[original]
