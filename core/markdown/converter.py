@@ -190,8 +190,9 @@ def _alternate_markers(container: Node) -> None:
     previous = None
     for block in container.contents:
         if previous is not None and block.name in _LISTS and block.name == previous.name:
-            numbers = [int(item.attrs["value"] or 0) for item in previous.contents]
+            is_ordered = block.name == "ol"
+            numbers = [int(item.attrs["value"]) for item in previous.contents if is_ordered]
             jumps = sum(b != a + 1 for a, b in pairwise(numbers))
-            ended_second = bool(previous.attrs.get("second")) ^ (block.name == "ol" and jumps % 2)
+            ended_second = bool(previous.attrs.get("second")) ^ (jumps % 2 == 1)
             block.attrs["second"] = not ended_second
         previous = block

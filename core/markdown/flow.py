@@ -266,7 +266,7 @@ class Flow:
 def _bullet_in_cell(item: Element) -> str:
     if (checked := item.get("data-checked")) is not None:
         return "☑" if checked == "true" else "☐"
-    number = item.get("value") or item.get("data-label")
+    number = item.get("data-label") or item.get("value")
     return f"{number}." if number else "•"
 
 

@@ -3,8 +3,6 @@
 `prepare` runs on the whole page, before selection; `finish` runs on what selection kept.
 """
 
-from lxml import etree
-
 from clipdown.normalize import footnotes, math
 from clipdown.normalize.addresses import Resolver
 from clipdown.normalize.callouts import convert_callouts
@@ -17,7 +15,7 @@ from clipdown.normalize.images import normalize_images
 from clipdown.normalize.inert import settle_noscript, strip_inert
 from clipdown.normalize.layout import dissolve_layout_tables
 from clipdown.normalize.levels import nest_flat_lists
-from clipdown.normalize.links import normalize_links
+from clipdown.normalize.links import normalize_links, unmask_mail
 from clipdown.normalize.lists import normalize_lists
 from clipdown.normalize.roles import apply_roles
 from clipdown.normalize.shadow import flatten_templates
@@ -32,9 +30,6 @@ from clipdown.tree import Element
 
 __all__ = ["finish", "place_title", "prepare"]
 
-# The writer trusts these, so a page must not set them.
-_OUR_ATTRIBUTES = ("data-alert", "data-footnote", "data-label", "data-note")
-
 
 def prepare(body: Element, base_url: str | None) -> None:
     """What needs the whole page, or must not be cut apart."""
@@ -43,7 +38,6 @@ def prepare(body: Element, base_url: str | None) -> None:
     # Sources lie in templates, scripts and drawings, so these come before anything is removed.
     sheets = [] if is_rendered else [s.text or "" for s in root.iter("style") if _applies(s)]
     is_styled = is_rendered or bool(sheets) or next(root.iter("link"), None) is not None
-    etree.strip_attributes(body, *_OUR_ATTRIBUTES)
     flatten_templates(body)
     delimiters = math.typesetter_delimiters(root)
     math.convert_typeset_math(body)
@@ -54,6 +48,7 @@ def prepare(body: Element, base_url: str | None) -> None:
         if element.get("style") is None:
             survey.having("style").append(element)
         element.set("style", f"{style};{element.get('style', '')}")
+    unmask_mail(survey)
     # Formulas, notes and tabs keep their content in hidden elements.
     math.convert_source_math(survey, delimiters)
     notes = footnotes.pair_footnotes(survey, base_url)

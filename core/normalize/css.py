@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from clipdown.normalize.survey import Survey
-from clipdown.tree import Element
+from clipdown.tree import Element, names
 
 # Larger sheets are a theme's, whose rules depend on states and on sheets that we cannot see.
 _LARGEST_SHEET = 20_000
@@ -15,13 +15,22 @@ _TINY_PIXELS = 2
 _PIXELS_PER = {"em": 16, "rem": 16, "pt": 4 / 3, "%": 10, "vw": 10, "vh": 10, "in": 96, "cm": 38}
 _LENGTH = re.compile(r"(-?\d*\.?\d+)([a-z%]*)", re.ASCII)
 _COMMENT = re.compile(r"/\*.*?(?:\*/|$)", re.DOTALL)
-_BRACE = re.compile(r"([{}])")
+# What a style sheet's rule must say to be worth reading.
+_TELLING = re.compile(
+    r"display: ?none|hidden|-999|size: ?[01]\b|transparent|clip|pre"
+    r"|bold|[67]00|italic|through|super"
+)
 _SIMPLE_SELECTOR = re.compile(r"(?:div|span|p)?([.#])([\w-]+)")
 _MONOSPACE = re.compile(r"mono|courier|consolas|menlo|monaco")
 _CLIPPED_AWAY = re.compile(r"rect\((?:[01](?:px)?[, ]*){4}\)|inset\((?:50|100)%\)|circle\(0\w*\)")
 _SCALED_AWAY = re.compile(r"scale\(0\)|translate[xy]?\(-\d{4,}px")
 _WHITE = re.compile(r"white|#fff(?:fff)?|#fefefe|rgb\(255, ?255, ?255\)")
 _CLEAR = re.compile(r"transparent|rgba\(.*, ?0\)|#[0-9a-f]{6}00")
+_PROPERTIES = names(
+    """display visibility opacity overflow position clip clip-path transform text-indent margin-left
+    color font font-size font-weight font-style text-decoration text-decoration-line vertical-align
+    white-space user-select -webkit-user-select"""
+)
 _ANIMATED = ("transform", "-webkit-transform", "transition", "animation", "will-change", "filter")
 
 
@@ -48,8 +57,12 @@ def look_of(element: Element) -> Look:
 
 
 def declarations(style: str) -> dict[str, str]:
-    pairs = (part.partition(":") for part in _COMMENT.sub("", style).lower().split(";"))
+    pairs = (part.partition(":") for part in _uncommented(style).lower().split(";"))
     return {name.strip(): value.partition("!")[0].strip() for name, _, value in pairs}
+
+
+def _uncommented(css: str) -> str:
+    return _COMMENT.sub("", css) if "/*" in css else css
 
 
 def pixels(length: str | None) -> float | None:
@@ -60,6 +73,8 @@ def pixels(length: str | None) -> float | None:
 @lru_cache(maxsize=1024)
 def _look(style: str) -> Look:
     rules = declarations(style)
+    if style and _PROPERTIES.isdisjoint(rules) and "background" not in style:
+        return _look("")
     get = rules.get
     color, background = get("color", ""), get("background-color") or get("background", "")
     font_size = get("font-size") or get("font", "").partition("/")[0]
@@ -103,7 +118,7 @@ def _is_hidden(rules: dict[str, str], is_animated: bool) -> bool:
         or (
             get("visibility") in ("hidden", "collapse") and not is_animated and not _fades_in(rules)
         )
-        or any(_at_most(get(name), -_FAR_OFF_PIXELS) for name in offsets)
+        or any(_at_most(rules[name], -_FAR_OFF_PIXELS) for name in rules.keys() & offsets)
         or bool(_CLIPPED_AWAY.fullmatch(get("clip") or get("clip-path", "")))
         or bool(_SCALED_AWAY.match(get("transform", "")) and "opacity" not in rules)
     )
@@ -114,10 +129,12 @@ def _fades_in(rules: dict[str, str]) -> bool:
 
 
 def _is_folded(rules: dict[str, str]) -> bool:
+    if rules.get("overflow") not in ("hidden", "clip"):
+        return False
     is_flat = any(_at_most(rules.get(name), 1) for name in ("height", "max-height", "width"))
     # No height and some padding is the old way to keep a player's proportions.
     is_padded = any(name.startswith("padding-") for name in rules)
-    return is_flat and not is_padded and rules.get("overflow") in ("hidden", "clip")
+    return is_flat and not is_padded
 
 
 def _at_most(length: str | None, limit: float) -> bool:
@@ -153,11 +170,12 @@ def _matters(look: Look) -> bool:
 
 def _simple_rules(sheet: str) -> Iterator[tuple[str, str, str]]:
     """The top-level rules for one class or one id: `.` or `#`, the name, the declarations."""
-    parts = _BRACE.split(_COMMENT.sub("", sheet))
     depth = 0
-    for index in range(1, len(parts) - 2, 2):
-        depth += 1 if parts[index] == "{" else -1
-        if depth == 1 and parts[index] == "{" and parts[index + 2] == "}":
-            for selector in parts[index - 1].rpartition(";")[2].split(","):
+    for rule in _uncommented(sheet).split("}"):
+        opened = rule.count("{")
+        if depth == 0 and opened == 1 and _TELLING.search(rule):
+            selectors, _, style = rule.partition("{")
+            for selector in selectors.rpartition(";")[2].split(","):
                 if match := _SIMPLE_SELECTOR.fullmatch(selector.strip()):
-                    yield match[1], match[2], parts[index + 1]
+                    yield match[1], match[2], style
+        depth = max(0, depth + opened - 1)

@@ -75,6 +75,8 @@ def keep_spares(body: Element, notes: dict[str, Element]) -> None:
 def settle_footnotes(content: Element) -> None:
     """After selection: bring back the notes that are cited, and make plain text of the others."""
     notes = {n.get("data-note", ""): n for spares in content.itersiblings(_SPARES) for n in spares}
+    if not notes:
+        return
     present = {note.get("data-note", ""): note for note in _NOTES(content)}
     cited = dict.fromkeys(_cited_in(content))
     waiting = list(cited)

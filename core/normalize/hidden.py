@@ -11,10 +11,8 @@ from clipdown.tree import (
     BLOCK_TAGS,
     HEADING_TAGS,
     Element,
-    classes_of,
     drop,
     has_text,
-    holds,
     names,
     nearest,
     raw_text,
@@ -24,13 +22,17 @@ from clipdown.tree import (
 
 _HIDING_CLASSES = names(
     """hidden d-none hide is-hidden u-hidden display-none invisible ng-hide w-condition-invisible
-    sm:hidden md:hidden lg:hidden xl:hidden d-sm-none d-md-none d-lg-none d-xl-none hidden-lg"""
+    sm:hidden md:hidden lg:hidden xl:hidden d-sm-none d-md-none d-lg-none d-xl-none hidden-lg
+    tw-hidden"""
 )
-_SCREEN_READER_CLASSES = names(
-    """sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only a-offscreen
-    u-visually-hidden element-invisible show-for-sr assistive-text govuk-visually-hidden
-    cdk-visually-hidden is-sr-only usa-sr-only"""
+_SCREEN_READER_PARTS = (
+    *("sr-only", "sronly", "visually-hidden", "visuallyhidden", "screen-reader", "screenreader"),
+    *("a-offscreen", "element-invisible", "show-for-sr", "assistive-text", "v-visible-sr"),
 )
+_SCREEN_READER_CLASS = re.compile(
+    rf"(?i)(?:^|\s)(?!not-)[\w-]*?(?:{'|'.join(_SCREEN_READER_PARTS)})"
+)
+_SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl):not-sr-only")
 _ICON_FONT_CLASSES = names(
     """material-icons material-icons-outlined material-icons-round material-symbols-outlined
     material-symbols-rounded material-symbols-sharp google-symbols"""
@@ -60,11 +62,10 @@ def drop_hidden(survey: Survey, *, is_rendered: bool, is_styled: bool) -> None:
     for element in dict.fromkeys(_hidden(survey, is_rendered, is_styled)):
         if element.tag == "input":
             continue  # a task's box is often hidden behind a drawn one
-        if _is_for_screen_readers(element):
-            if _stands_in_for_a_picture(element):
-                set_apart(element)
-                continue
-        elif page.can_reveal(element):
+        if _is_for_screen_readers(element) and _stands_in_for_a_picture(element):
+            set_apart(element)
+            continue
+        if page.can_reveal(element):
             element.attrib.pop("hidden", None)
             element.attrib.pop("style", None)
             continue
@@ -102,7 +103,7 @@ def _hidden(survey: Survey, is_rendered: bool, is_styled: bool) -> Iterator[Elem
             or (look.is_white and not is_styled and _is_on_white(element))
         ):
             yield element
-    yield from survey.classed(_SCREEN_READER_CLASSES)
+    yield from filter(_is_for_screen_readers, survey.class_contains(*_SCREEN_READER_PARTS))
     if not is_rendered:
         yield from (e for e in survey.body.iter("dialog") if e.get("open") is None)
         yield from survey.having("popover")
@@ -176,7 +177,8 @@ def _is_overlay(element: Element) -> bool:
 
 
 def _is_for_screen_readers(element: Element) -> bool:
-    return not _SCREEN_READER_CLASSES.isdisjoint(classes_of(element))
+    class_list = element.get("class", "")
+    return bool(_SCREEN_READER_CLASS.search(class_list)) and not _SHOWN_WHEN_WIDE.search(class_list)
 
 
 def _stands_in_for_a_picture(label: Element) -> bool:
@@ -203,7 +205,8 @@ class _Page:
     def can_reveal(self, element: Element) -> bool:
         if element.tag in ("img", "picture", "iframe") or not (has_text(element)):
             return False
-        return (self._is_panel(element) and not _is_overlay(element)) or self._is_cloak(element)
+        is_panel = self._is_panel(element) and not _is_overlay(element)
+        return (is_panel and not _is_for_screen_readers(element)) or self._is_cloak(element)
 
     def _is_panel(self, element: Element) -> bool:
         previous = element.getprevious()
@@ -227,9 +230,8 @@ class _Page:
         }
 
     def _is_cloak(self, element: Element) -> bool:
-        if not holds(element, "p", "h1") or element.get("role") in _OVERLAY_ROLES:
-            return False
-        if len(list(islice(element.iter(*BLOCK_TAGS), 4))) < 4:
+        is_overlay = element.get("role") in _OVERLAY_ROLES
+        if is_overlay or len(list(islice(element.iter(*BLOCK_TAGS), 4))) < 4:
             return False
         length = _letters(element)
         return length > max(_SHORTEST_CLOAKED_PAGE, _CLOAKED_SHARE * self._length)

@@ -10,12 +10,11 @@ _NUMBER = re.compile(r"\(?(?:(\d{1,9})|[A-Za-z]{1,4})[.)]")
 
 
 def nest_flat_lists(survey: Survey) -> None:
-    for paragraph in survey.having("style"):
-        if paragraph.tag == "p" and "mso-list" in paragraph.get("style", ""):
-            _convert_word_item(paragraph)
+    styled = (p for p in survey.having("style") if "mso-list" in p.get("style", ""))
+    from_word = [_convert_word_item(paragraph) for paragraph in styled if paragraph.tag == "p"]
     # Notion, like Word, gives each item a list of its own.
     pieces = survey.class_contains("lst-kix_", "bulleted-list", "numbered-list", "to-do-list")
-    pieces += [element for element in survey.body.iter("ul", "ol") if element.get("data-level")]
+    pieces += [piece for piece in from_word if piece is not None]
     for run in _runs([piece for piece in pieces if piece.tag in ("ul", "ol")]):
         _nest([(item, _level(piece), piece) for piece in run for item in piece.findall("li")], run)
     indented = survey.class_contains("ql-indent-")
@@ -24,12 +23,12 @@ def nest_flat_lists(survey: Survey) -> None:
             _nest([(item, _level(item), piece) for item in piece.findall("li")], [piece])
 
 
-def _convert_word_item(paragraph: Element) -> None:
+def _convert_word_item(paragraph: Element) -> Element | None:
     level = _LEVEL.search(paragraph.get("style", ""))
     spans = paragraph.iter("span")
     marker = next((s for s in spans if "mso-list:ignore" in _squeezed(s.get("style", ""))), None)
     if not level or paragraph.getparent() is None:
-        return
+        return None
     number = None if marker is None else _NUMBER.fullmatch(text_of(marker))
     if marker is not None:
         drop(marker)
@@ -40,6 +39,7 @@ def _convert_word_item(paragraph: Element) -> None:
     paragraph.addprevious(piece)
     piece.tail, paragraph.tail, paragraph.tag = paragraph.tail, None, "li"
     piece.append(paragraph)
+    return piece
 
 
 def _squeezed(style: str) -> str:

@@ -4,6 +4,7 @@ import re
 from urllib.parse import unquote
 
 from clipdown.normalize.addresses import Resolver
+from clipdown.normalize.survey import Survey
 from clipdown.tree import (
     BLOCK_TAGS,
     HEADING_TAGS,
@@ -13,6 +14,7 @@ from clipdown.tree import (
     is_blank,
     make,
     prepend,
+    rewrite,
     set_apart,
     short_text,
     text_of,
@@ -34,8 +36,8 @@ def normalize_links(content: Element, resolver: Resolver, *, keep: bool) -> None
             if (name := link.get("name")) and not link.get("id"):
                 link.set("id", name)
             continue
-        if "/cdn-cgi/l/email" in href:
-            href = _reveal_mail(link, href)
+        if match := _PROTECTED_MAIL.search(href):
+            href = f"mailto:{mail}" if (mail := _unmasked(match[1])) else "#"
         address = resolver.absolute(href) if keep and href.strip() != "#" else None
         if not address:
             del link.attrib["href"]
@@ -50,7 +52,7 @@ def normalize_links(content: Element, resolver: Resolver, *, keep: bool) -> None
 
 
 def _adds_something(title: str, link: Element, address: str) -> bool:
-    title, text = " ".join(title.lower().split()), text_of(link).lower()
+    title, text = " ".join(title.lower().split()), text_of(link).lower().removesuffix("()")
     repeats_text = title in text or (len(text) > 3 and text in title)
     names_article = f"/wiki/{title.replace(' ', '_')}" in unquote(address).lower()
     return not repeats_text and not names_article
@@ -88,17 +90,14 @@ def _lead_of(card: Element) -> Element | None:
     return lines[0] if lines else None
 
 
-def _reveal_mail(link: Element, href: str) -> str:
-    """Cloudflare serves mail addresses XORed with their first byte, for its script to undo."""
-    for part in link.iter():
-        if address := _unmasked(part.get("data-cfemail", "")):
-            part.text = address
-    match = _PROTECTED_MAIL.search(href)
-    address = _unmasked(match[1]) if match else ""
-    return f"mailto:{address}" if address else "#"
+def unmask_mail(survey: Survey) -> None:
+    for element in survey.classed(["__cf_email__"]):
+        if address := _unmasked(element.get("data-cfemail", "")):
+            rewrite(element, "span", address)
 
 
 def _unmasked(digits: str) -> str:
+    """Cloudflare serves mail addresses XORed with their first byte, for its script to undo."""
     if not re.fullmatch(r"(?:[0-9a-f]{2}){2,}", digits):
         return ""
     key, *masked = bytes.fromhex(digits)

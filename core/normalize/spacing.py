@@ -1,18 +1,31 @@
 """Keeps apart the words of neighbouring elements that only CSS separates."""
 
+import re
 from functools import lru_cache
 
 from clipdown.normalize.styles import make_block
-from clipdown.tree import BLOCK_TAGS, Element, enclosing, names, set_apart, short_text
+from clipdown.tree import (
+    BLOCK_TAGS,
+    Element,
+    enclosing,
+    names,
+    set_apart,
+    set_text_before,
+    short_text,
+    text_before,
+)
 
 _CONTROLS = names("button label option output select input textarea")
 _FORMATTING = names("b strong i em u s del ins mark code sub sup font")
-_UNITS = names("a time data cite small img")
+_UNITS = names("a time data cite small")
 _ROW_CLASSES = names("flex inline-flex grid d-flex d-inline-flex d-grid")
 _COLUMN_CLASSES = names("flex-col flex-column")
 _BLOCK_CLASSES = names("block d-block")
 _PILL_CLASSES = names("badge tag chip pill label btn button")
+_UNSPACED = names("br sup sub math rt wbr img")
+_TEXT_RUN = re.compile(r"^[a-z]\d+\b|TextRun")
 _LONGEST_UNIT = 300
+_CONTEXT = 3
 
 
 def separate_words(content: Element) -> None:
@@ -24,8 +37,8 @@ def separate_words(content: Element) -> None:
             continue
         if tag in _CONTROLS:
             set_apart(element)
-        elif not element.tail and _runs_into_next(element):
-            element.tail = " "
+        elif tag not in _UNSPACED:
+            _space_seams(element)
 
 
 @lru_cache(maxsize=2048)
@@ -60,26 +73,57 @@ def _space_from_words(element: Element) -> None:
         element.tail = tail
 
 
-def _runs_into_next(element: Element) -> bool:
-    """Whether two elements that touch hold separate things, and not the halves of one word."""
-    following = element.getnext()
-    if following is None or following.tag in BLOCK_TAGS or following.tag in ("br", "sup", "sub"):
-        return False
+def _space_seams(element: Element) -> None:
+    """Put a space where an element touches a neighbour that is not the rest of its word."""
+    tail, before = element.tail, text_before(element)[-_CONTEXT:]
+    following = None if tail else element.getnext()
+    if following is not None and (following.tag in BLOCK_TAGS or following.tag in _UNSPACED):
+        following = None
+    # Emphasis often covers part of a word. A link or a classed span seldom does.
+    stands_alone = element.tag in _UNITS or (element.tag == "span" and element.get("class"))
+    touches_text = stands_alone and (before[-1:].isalnum() or (tail or "")[:1].isalnum())
+    if following is None and not touches_text:
+        return
+    text = short_text(element, _LONGEST_UNIT)
+    if not text or _in_code(element):
+        return
+    if touches_text and _is_seam(before, text):
+        set_text_before(element, text_before(element) + " ")
+    if tail and touches_text and _is_seam(text, tail):
+        element.tail = " " + tail
+    elif following is not None and _are_separate(element, text, following):
+        element.tail = " "
+
+
+def _is_seam(left: str, right: str) -> bool:
+    """Whether no word reads so: `dateAuthor`, `RSSFeed`, `Basket0`, `12reviews`."""
+    if len(left) < 2 or not right:
+        return left.isdigit() and right[:1].isupper()
+    last, first = left[-1], right[0]
+    if last.isdigit() and len(right) >= _CONTEXT and right[:_CONTEXT].isalpha():
+        return True
+    if last.islower() or last.isdigit() or last in ":!?%)":
+        return first.isupper() or first.isdigit()
+    return last.isupper() and right[:2].istitle() and right[1:2].islower()
+
+
+def _are_separate(element: Element, left: str, following: Element) -> bool:
     if element.tag in _FORMATTING and following.tag in _FORMATTING:
         return False
-    left, right = short_text(element, _LONGEST_UNIT), short_text(following, _LONGEST_UNIT)
-    if not left or not right or not right[0].isalnum() or _in_code(element):
+    right = short_text(following, _LONGEST_UNIT)
+    if not right or not right[0].isalnum():
         return False
     if element.tag == following.tag == "a":
-        return element.get("href") != following.get("href")
+        return element.get("href") != following.get("href") or _is_seam(left, right)
     if not (left[-1].isascii() or right[0].isascii()):
         return False
     if _is_unit(element) and _is_unit(following):
         return True
-    if element.tag in ("sup", "sub") or len(left) == 1:
-        return False
-    ends_word = left[-1].islower() or left[-1].isdigit() or left[-1] in ":!?%)"
-    return ends_word and (right[0].isupper() or right[0].isdigit())
+    # Two things with different jobs, unless a word processor numbered its runs of text.
+    classes = {element.get("class", "c0"), following.get("class", "c0")}
+    is_named_apart = len(classes) == 2 and not any(map(_TEXT_RUN.search, classes))
+    are_words = min(len(left), len(right)) >= _CONTEXT and left[-1].isalnum()
+    return (is_named_apart and are_words) or _is_seam(left, right)
 
 
 def _is_unit(element: Element) -> bool:

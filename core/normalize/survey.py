@@ -6,7 +6,9 @@ from functools import cached_property
 
 from clipdown.tree import Element, names
 
-_WATCHED = names(
+# These mark the canonical forms. The writer trusts them, so a page must not set them.
+_RESERVED = names("data-alert data-footnote data-label data-note")
+_WATCHED = _RESERVED | names(
     """aria-controls aria-hidden data-bs-target data-latex data-math data-target data-tex hidden
     popover role style"""
 )
@@ -27,9 +29,12 @@ class Survey:
         for position, element in enumerate(self._elements):
             for name in element.keys():  # noqa: SIM118 - an element iterates over its children
                 if name == "class":
-                    by_class[element.get(name)].append(position)
+                    by_class[element.get(b"class")].append(position)
                 elif name in _WATCHED:
                     self._by_attribute[name].append(element)
+        for name in _RESERVED:
+            for element in self._by_attribute[name]:
+                del element.attrib[name]
         self._positions = list(by_class.values())
         words = _SEPARATOR.join(map(str, by_class)).lower().split()
         self._class_lists = f" {' '.join(words)} "

@@ -6,8 +6,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from clipdown.normalize.layout import cells_of, row_groups
-from clipdown.tree import Element, has_text, holds, make, outermost, short_text, text_of
+from clipdown.tree import Element, has_text, holds, is_blank, make, outermost, short_text, text_of
 
+_GROUPS = ("thead", "tbody", "tfoot")
+_CHILDREN = {"table": (*_GROUPS, "tr"), **dict.fromkeys(_GROUPS, ("tr",)), "tr": ("td", "th")}
 _SPAN = re.compile(r"\s*\+?(\d{1,5})", re.ASCII)
 _ALIGNMENT = re.compile(r"(?:^|text-align: ?)(center|right)\b")
 _WIDEST_SPAN = 1000  # HTML's own limit
@@ -29,12 +31,30 @@ Row = dict[int, _Place]
 
 def normalize_tables(content: Element) -> None:
     for table in outermost(content, "table"):
-        for caption in table.findall("caption"):
-            caption.tag, caption.tail = "p", None
-            table.addprevious(caption)
+        for stray in _strays(table):
+            table.addprevious(stray)
+            normalize_tables(stray)
         groups = [[cells_of(row) for row in group] for group in row_groups(table)]
         header_rows = sum(len(head.findall("tr")) for head in table.iterchildren("thead"))
         _rebuild(table, _placed(groups) or _unspanned(groups), header_rows)
+
+
+def _strays(table: Element) -> list[Element]:
+    """The caption, and whatever else lies outside the cells, each in a block of its own."""
+    strays = []
+    holders = [table]
+    for holder in holders:
+        if not is_blank(holder.text):
+            strays.append(make("div", holder.text))
+        for child in list(holder):
+            if not is_blank(child.tail):
+                strays.append(make("div", child.tail))
+            if child.tag not in _CHILDREN[str(holder.tag)]:
+                child.tail = None
+                strays.append(make("div", children=[child]))
+            elif child.tag in _CHILDREN:
+                holders.append(child)
+    return strays
 
 
 def _span(cell: Element, name: str) -> int:
@@ -106,7 +126,8 @@ def _is_filled(cell: Element) -> bool:
 def _is_title_row(row: Row, following: Row) -> bool:
     """One cell across the whole table, above the real header, is a caption."""
     is_one_cell = len({place.cell for place in row.values()}) == 1 and len(row) >= len(following)
-    return is_one_cell and all(place.is_first_row for place in following.values())
+    is_title = is_one_cell and not holds(next(iter(row.values())).cell, "table")
+    return is_title and all(place.is_first_row for place in following.values())
 
 
 def _as_plain(cell: Element) -> Element:

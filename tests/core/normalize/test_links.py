@@ -41,7 +41,7 @@ EXAMPLES = {
     ),
     "a masked mail address": (
         '<a href="/cdn-cgi/l/email-protection#016041632f62"><span '
-        'data-cfemail="016041632f62">[email protected]</span></a>',
+        'class="__cf_email__" data-cfemail="016041632f62">[email protected]</span></a>',
         "[a@b.c](mailto:a@b.c)",
     ),
 }
