@@ -10,6 +10,7 @@
     "area base br col embed frame hr img input link meta source track wbr".split(" "),
   );
   const UNSEEN = new Set(["script", "noscript", "template", "base", "clipdown-ui"]);
+  const ENDS_PARAGRAPH = "div,p,ul,ol,dl,pre,table,figure,blockquote,section,h1,h2,h3,h4,h5,h6,hr";
   const SECRET = /password|one-time-code|\bcc-/i;
   const CSS_URL = /url\("((?:[^"\\]|\\.)*)"\)/g;
   // The CSSOM cannot spell a shorthand that has a variable once one of its parts is overridden.
@@ -216,6 +217,8 @@
         const shown = element.poster && !element.currentTime ? element.poster : pixelsOf(element);
         if (shown) attributes.set("poster", shown);
         this.note(attributes.get("poster"), base);
+      } else if (name === "p" && element.querySelector(ENDS_PARAGRAPH)) {
+        disguiseParagraph(element, tag);
       } else if (name === "canvas") {
         paintCanvas(element, tag);
       } else {
@@ -266,6 +269,20 @@
     const paint = `background-image:url("${pixels}");background-size:100% 100%;background-origin:content-box;background-repeat:no-repeat`;
     tag.attributes.set("style", `${canvas.style.cssText};${box};${paint}`);
     tag.content = "";
+  }
+
+  /**
+   * A script can put blocks in a paragraph, but the parser would end it at the first.
+   * @param {Element} paragraph
+   * @param {Tag} tag
+   */
+  function disguiseParagraph(paragraph, tag) {
+    const style = getComputedStyle(paragraph);
+    const names =
+      "display margin padding color font-family font-size font-weight line-height text-align";
+    const look = names.split(" ").map((name) => `${name}:${style.getPropertyValue(name)}`);
+    tag.name = "div";
+    tag.attributes.set("style", [tag.attributes.get("style") ?? "", ...look].join(";"));
   }
 
   /** @param {any} control @param {Tag} tag */

@@ -6,9 +6,10 @@ import re
 
 import pytest
 
+from tests.e2e.pages import sign_in, signed_in
 from tests.support.apps import CONTENT, serve_app
 from tests.support.command import clipdown
-from tests.support.exhibit import serve_exhibit
+from tests.support.exhibit import picture, png, serve_exhibit
 from tests.support.server import Server
 from tests.support.sites import local_links
 from tests.support.viewer import difference, viewing
@@ -20,8 +21,8 @@ FORM_STATE = (
 )
 
 
-def capture(url, folder, *flags):
-    done = clipdown("capture", url, "-o", folder, "--timeout", 90, *flags)
+def capture(url, folder, *flags, env=None):
+    done = clipdown("capture", url, "-o", folder, "--timeout", 90, *flags, env=env)
     assert done.returncode == 0, done.stderr
     return done
 
@@ -38,7 +39,7 @@ async def test_a_capture_looks_like_the_page_and_asks_for_nothing(tmp_path):
         assert (view.remote_requests, view.failures) == ([], [])
         assert await view.evaluate(FORM_STATE) == ["typed", "", True, "", "Flood", "\nA <note>"]
     assert not re.search("<script|secret|Turn scripts", (tmp_path / "page.html").read_text())
-    assert b"second-secret" not in gzip.decompress((tmp_path / "source.gz").read_bytes())
+    assert b"secret" not in gzip.decompress((tmp_path / "source.gz").read_bytes())
     assert (tmp_path / "screenshot.png").read_bytes().startswith(b"\x89PNG")
 
     missing = server.url("/img/missing.png")
@@ -74,3 +75,30 @@ async def test_a_page_that_chromium_saved_as_mhtml(tmp_path, server, other_serve
     for part in (f"![Red]({url}img/red.png)", "**In the shadow:** Slotted", "The same origin"):
         assert part in document["markdown"]
     assert "Another origin " not in document["markdown"]
+
+
+def test_a_tab_is_kept_with_the_pictures_behind_its_login(browser, tmp_path, server, other_server):
+    url = serve_exhibit(server, other_server)
+    server.add("/img/red.png", signed_in(picture("red")))
+    sign_in(browser, server)
+    browser.grant(url)
+    browser.wait_for_host()
+    tab = browser.open(url)
+    tab.wait_for("document.querySelector('#blob').naturalWidth")
+    capture(url, tmp_path, "--mode", "tab", env={"CLIPDOWN_HOME": str(browser.home)})
+    assert png("red") in {path.read_bytes() for path in (tmp_path / "assets").iterdir()}
+    assert (tmp_path / "screenshot.png").exists()
+    assert "secret" not in (tmp_path / "page.html").read_text()
+
+    copy = browser.open((tmp_path / "page.html").as_uri())
+    copy.wait_for("document.querySelector('img').naturalWidth === 120")
+    copy.wait_for("[...document.fonts].some((font) => font.status === 'loaded')")
+    for selector, color in (
+        (".injected", "255, 215, 0"),
+        (".adopted", "221, 160, 221"),
+        ("tide-card", "135, 206, 235"),
+    ):
+        shown = copy.run(
+            f"return getComputedStyle(document.querySelector('{selector}')).backgroundColor"
+        )
+        assert shown == f"rgb({color})"

@@ -63,10 +63,11 @@ customElements.define("tide-card", class extends HTMLElement {
   }
 });
 $("#closed").attachShadow({mode: "closed"}).innerHTML = "<p style='background: coral'>Closed root</p>";
+$(".adopted").append(Object.assign(document.createElement("div"), {textContent: "A block in it"}));
 const pen = $("canvas").getContext("2d");
 pen.fillStyle = "purple"; pen.fillRect(10, 10, 100, 60);
 $("canvas").toBlob((blob) => { $("#blob").src = URL.createObjectURL(blob); });
-$("[name=attributes]").value = "typed"; $("[type=password]").value = "second-secret";
+$("[name=attributes]").value = "typed"; $("[type=password]").value = "second-sec" + "ret";
 $("[type=checkbox]").checked = true; $("select").value = "Flood"; $("textarea").value = "\\nA <note>";
 </script>"""
 _SITE = """@import url("deep/more.css") layer(base) screen;

@@ -25,7 +25,7 @@ def read_url_file(data: bytes, name: str) -> list[str]:
     lines = [
         (number, line.strip())
         for number, line in enumerate(_text(data, name).translate(_INVISIBLE).splitlines(), 1)
-        if line.strip(' \t\xa0,;|"') and not line.lstrip(' \t"').startswith("#")
+        if line.strip(' \t\xa0,;|"') and not line.lstrip(' \t"').startswith(("#", "```"))
     ]
     delimiter = _delimiter([line for _, line in lines], name)
     is_markup = bool(lines) and lines[0][1].startswith(("<", "[", "{"))
