@@ -9,9 +9,9 @@ import pytest
 from tests.e2e.pages import sign_in, signed_in
 from tests.support.apps import CONTENT, serve_app
 from tests.support.command import clipdown
+from tests.support.crawls import local_links
 from tests.support.exhibit import picture, png, serve_exhibit
 from tests.support.server import Server
-from tests.support.sites import local_links
 from tests.support.viewer import difference, viewing
 
 MAX_DIFFERENCE = 0.002  # of the pixels: a password's dots, and the icon of a broken picture

@@ -13,8 +13,7 @@ from clipdown.parse import parse_html
 from clipdown.views.headings import slugs
 from tests.support.apps import serve_app
 from tests.support.command import COMMAND, clipdown
-from tests.support.server import Reply
-from tests.support.sites import (
+from tests.support.crawls import (
     PYTHON_DOCS,
     contents,
     json_lines,
@@ -23,6 +22,7 @@ from tests.support.sites import (
     rows,
     serve_tree,
 )
+from tests.support.server import Reply
 
 
 def texts(root, path):

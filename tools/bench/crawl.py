@@ -21,8 +21,8 @@ import psutil
 from clipdown.formats.markdown import render
 from clipdown.parse import parse_html
 from tests.support.command import COMMAND
+from tests.support.crawls import PYTHON_DOCS, local_links, rows
 from tests.support.server import Reply, Server
-from tests.support.sites import PYTHON_DOCS, local_links, rows
 
 SAMPLE_SECONDS = 0.25
 TRAFILATURA = Path(sys.executable).with_name("trafilatura")

@@ -32,7 +32,7 @@ _SCHEMA = (
         message="text", gone="integer",
     ),
     _table("lists", "PRIMARY KEY (url)", url="text", guessed="integer", done="integer"),
-    _table("roots", "PRIMARY KEY (host, folder)", host="text", folder="text", origin="text"),
+    _table("roots", "PRIMARY KEY (host, folder)", host="text", folder="text", secure="integer"),
     # These describe the folder.
     _table(
         "pages", "PRIMARY KEY (url)", url="text", fingerprint="text", edition="text",

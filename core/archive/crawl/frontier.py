@@ -116,12 +116,16 @@ class Frontier:
             url for (url,) in self._sql("SELECT url FROM pages JOIN urls USING (url) WHERE gone")
         ]
 
-    def add_root(self, root: Root, origin: str) -> None:
-        self._sql("INSERT OR IGNORE INTO roots VALUES (?, ?, ?)", (*root, origin))
+    def add_root(self, root: Root, *, secure: bool) -> None:
+        self._sql("INSERT OR IGNORE INTO roots VALUES (?, ?, ?)", (*root, int(secure)))
 
     def roots(self) -> list[tuple[Root, str]]:
-        rows = self._sql("SELECT host, folder, origin FROM roots ORDER BY rowid")
-        return [((host, folder), origin) for host, folder, origin in rows]
+        """Each with its origin."""
+        rows = self._sql("SELECT host, folder, secure FROM roots ORDER BY rowid")
+        return [
+            ((host, folder), f"http{'s' if secure else ''}://{host}")
+            for host, folder, secure in rows
+        ]
 
     def add_lists(self, urls: Iterable[str], *, guessed: bool) -> None:
         self._many(

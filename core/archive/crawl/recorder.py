@@ -13,7 +13,7 @@ from clipdown.archive.crawl.frontier import Frontier, Status, Visit
 from clipdown.archive.crawl.library import Library
 from clipdown.archive.crawl.mirror import Mirror
 from clipdown.archive.crawl.publisher import Publisher
-from clipdown.archive.crawl.scope import Scope, host_and_path, origin_of, start_folder
+from clipdown.archive.crawl.scope import Scope, host_and_path, start_folder
 
 # A copy of a site may differ further in, but endless copies of one page are a trap.
 MAX_ECHOES = 4
@@ -66,7 +66,7 @@ class Recorder:
     def add_root(self, url: str, folder: str) -> None:
         root = host_and_path(url)[0], folder
         self._scope.add(root)
-        self._frontier.add_root(root, origin_of(url))
+        self._frontier.add_root(root, secure=url.startswith("https:"))
 
     def skip(self, url: str, code: str, same_as: str | None = None) -> None:
         if same_as:

@@ -28,10 +28,6 @@ def host_and_path(key: str) -> tuple[str, str]:
     return (parts[1], parts[2]) if parts else ("", "/")
 
 
-def origin_of(key: str) -> str:
-    return key[: key.index("/", len("https://"))]
-
-
 def start_folder(typed: str, final: str, links: Iterable[str]) -> str:
     """The folder that the person meant by a start URL, given where it led and what it links to."""
     (_, typed_path), (host, path) = host_and_path(typed), host_and_path(final)

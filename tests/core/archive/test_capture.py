@@ -10,9 +10,9 @@ from clipdown.archive.capture import capture
 from clipdown.archive.folder import open_capture
 from clipdown.errors import BlockedError, InvalidRequestError, StorageError
 from clipdown.models import Capture, Resource, Snapshot
+from tests.support.crawls import article, contents, local_links
 from tests.support.exhibit import picture, png
 from tests.support.server import Reply
-from tests.support.sites import article, contents, local_links
 
 
 def serve(server, title, color):

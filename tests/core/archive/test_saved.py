@@ -3,7 +3,7 @@ import pytest
 from clipdown.options import Options
 from clipdown.pipeline import convert_capture
 from clipdown.sources.files import read_path
-from tests.support.sites import article
+from tests.support.crawls import article
 
 URL = "https://x.test/a/tides?b=1"
 MARK = f"<!DOCTYPE html>\n<!-- saved from url=(0026){URL} -->\n"

@@ -7,7 +7,7 @@ from clipdown.errors import UnsupportedTypeError
 from clipdown.formats.mhtml import is_mhtml, read_mhtml
 from clipdown.options import Options
 from clipdown.pipeline import convert_capture
-from tests.support.sites import article
+from tests.support.crawls import article
 
 HTML = article("Marée", "next").encode("cp1252")
 

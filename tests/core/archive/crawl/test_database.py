@@ -8,11 +8,14 @@ from contextlib import closing
 import pytest
 
 from clipdown.archive.crawl import Plan
-from clipdown.errors import ClipdownError, StorageError
+from clipdown.errors import ClipdownError, NetworkError, StorageError
+from clipdown.options import Options
+from clipdown.sources.http import HttpClient
+from tests.support.crawls import article, serve_tree
 from tests.support.exhibit import picture
-from tests.support.sites import article, serve_tree
 
 STATE = ".clipdown/crawl.sqlite"
+PLAN = {"save_images": True, "options": Options(mode="static")}
 ODD_VALUES = [
     "",
     "../escape.md",
@@ -29,6 +32,19 @@ ODD_VALUES = [
     b"x",
     0.5,
 ]
+
+
+@pytest.fixture(autouse=True)
+def only_our_server(server, monkeypatch):
+    """Damage can turn a stored URL into any host's."""
+    get = HttpClient.get
+
+    async def guarded(client, url, *rest):
+        if str(url.origin()) != server.origin:
+            raise NetworkError("This is not the test's server.")
+        return await get(client, url, *rest)
+
+    monkeypatch.setattr(HttpClient, "get", guarded)
 
 
 def execute(path, *statements):
@@ -64,8 +80,8 @@ async def fuzz(server, run, out, damage, seeds):
     serve_tree(server, 4)
     server.add("/part1/1", article("Pictured", "/gone", more='<p><img src="/red.png" alt="Red">'))
     server.add("/red.png", picture("red"))
-    await run(save_images=True)
-    signature = Plan(save_images=True).signature([server.url()])
+    await run(**PLAN)
+    signature = Plan(**PLAN).signature([server.url()])
     sound = shutil.copytree(out, out.with_name("sound"))
     refused = 0
     for seed in seeds:
@@ -81,7 +97,7 @@ async def fuzz(server, run, out, damage, seeds):
             )
         damage(out / STATE, random.Random(seed))
         try:
-            await run(save_images=True)
+            await run(**PLAN)
         except ClipdownError:
             refused += 1
         assert sorted(path.name for path in out.parent.iterdir()) == ["site", "sound"], seed

@@ -5,8 +5,8 @@ import gzip
 import pytest
 
 from clipdown.errors import HttpError, InvalidRequestError, RobotsDisallowedError
+from tests.support.crawls import article, outcomes, rows, serve_tree
 from tests.support.server import Reply
-from tests.support.sites import article, outcomes, rows, serve_tree
 
 
 def redirect(to):

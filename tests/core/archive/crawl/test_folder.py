@@ -9,10 +9,7 @@ import pytest
 from clipdown.errors import BusyError, InvalidRequestError, StorageError
 from clipdown.options import Options
 from clipdown.views.size import estimate_tokens
-from tests.support.exhibit import picture, png
-from tests.support.pages import PROSE
-from tests.support.server import Reply
-from tests.support.sites import (
+from tests.support.crawls import (
     article,
     contents,
     json_lines,
@@ -22,6 +19,9 @@ from tests.support.sites import (
     serve_tree,
     versioned,
 )
+from tests.support.exhibit import picture, png
+from tests.support.pages import PROSE
+from tests.support.server import Reply
 
 
 def times(folder):

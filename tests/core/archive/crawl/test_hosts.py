@@ -7,8 +7,8 @@ from itertools import pairwise
 import pytest
 
 from clipdown.archive.crawl import hosts
+from tests.support.crawls import article, outcomes
 from tests.support.server import Reply
-from tests.support.sites import article, outcomes
 
 NAMES = [f"/{number}" for number in range(40)]
 
