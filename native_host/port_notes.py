@@ -16,7 +16,7 @@ MAX_SUGGESTED_FOLDERS = 200
 _FRONT_MATTER = re.compile(r"\A---\n(\w+:.*?\n)---(?:\n|\Z)", re.DOTALL)
 _MARK = "\ufdd0"  # reserved by Unicode for such private purposes
 _OUR_TAG = re.compile(r"(?<!\\)<(?=br>|/?su[bp]>)")
-_MARKED_TAG = re.compile(rf"<code.*?</code>|<[^>]*>|&lt;{_MARK}(/?\w+)&gt;", re.DOTALL)
+_MARKED_TAG = re.compile(rf"<code.*?</code>|<[^>]*>|&lt;{_MARK}(br|/?su[bp])&gt;", re.DOTALL)
 _PLACEHOLDER = re.compile(r"\{(\w*)\}")
 _EXAMPLE = {
     "title": "How tides work",
