@@ -100,15 +100,16 @@ class Port:
 
     async def _answer(self, request: Message, handle: Handler) -> None:
         method, params = request.get("method"), request.get("params", {})
+        request_id = request.get("id") if type(request.get("id")) is int else None
         try:
-            if not isinstance(method, str) or not isinstance(params, dict):
-                raise InvalidRequestError('Send {"id": ID, "method": NAME, "params": {...}}.')
+            if request_id is None or not isinstance(method, str) or not isinstance(params, dict):
+                raise InvalidRequestError('Send {"id": INTEGER, "method": NAME, "params": {...}}.')
             with faults_reported("a request from the browser"):
                 outcome = {"result": await handle(method, params)}
         except ClipdownError as error:
             _log.info("request failed: %s", error.code)
             outcome = {"error": error.to_dict()}
-        self._send({"id": request.get("id")} | outcome)
+        self._send({"id": request_id} | outcome)
 
     def _send(self, message: Message) -> None:
         self._writer.submit(self._write, message)

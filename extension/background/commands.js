@@ -68,9 +68,12 @@ export function perform(name, context) {
   run(context).catch((error) => reportFailure(context.tab, failed, error));
 }
 
-export async function createMenus() {
-  await chrome.contextMenus.removeAll();
-  for (const [id, { title, contexts }] of Object.entries(COMMANDS)) {
-    chrome.contextMenus.create({ id, title, contexts: /** @type {any} */ (contexts) });
-  }
+export function createMenus() {
+  // An update and a browser's start can come together.
+  return navigator.locks.request("menus", async () => {
+    await chrome.contextMenus.removeAll();
+    for (const [id, { title, contexts }] of Object.entries(COMMANDS)) {
+      chrome.contextMenus.create({ id, title, contexts: /** @type {any} */ (contexts) });
+    }
+  });
 }

@@ -6,11 +6,13 @@ import { adviceFor, counted, sizeInWords } from "../shared/wording.js";
 import { prepareClipboard, writeClipboard } from "./clipboard.js";
 import { convert } from "./convert.js";
 import { needsSetup } from "./host.js";
+import { ask } from "./questions.js";
 import { readInBackground } from "./reading.js";
-import { report } from "./report.js";
+import { report, showBadge } from "./report.js";
 import { captureTab, isAsleep, runInTab } from "./tab.js";
 
 const LOAD_SECONDS = 30;
+const SLOW_MS = 300;
 const TABS_AT_ONCE = 4;
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 });
 
@@ -55,9 +57,13 @@ export async function copyElement(context) {
 
 /** @param {Context} context */
 export async function copyLink(context) {
-  const url = context.menu?.linkUrl ?? "";
-  if (!originOf(url)) throw new Failure("unreadable", "Only http and https links can be copied.");
-  await requestAccess(patternFor(url), siteName(url));
+  const url = context.menu?.linkUrl ?? (await runInTab(context.tab, [], linkPointedAt, null));
+  if (!originOf(url))
+    throw new Failure("no_link", "Point at an http or https link, and try again.");
+  // Finding the link for a shortcut has used up the gesture, so that needs a window to click in.
+  if (!context.menu && !(await hasAccess(url))) await ask({ kind: "link", origins: [url] });
+  if (context.menu) await requestAccess(patternFor(url), siteName(url));
+  else if (!(await hasAccess(url))) return;
   return copying(context, async () => {
     await report(context.tab, "…", { tone: "busy", title: `Reading ${siteName(url)}…` });
     return ["Copied the linked page", await convert(await readUnseen(url, context.tab))];
@@ -111,7 +117,8 @@ export async function captureChoice({ tab, menu }) {
 async function copying({ tab }, produce) {
   const turn = ++copiesStarted;
   prepareClipboard();
-  const [title, document] = await produce();
+  const slow = setTimeout(() => showBadge("…", { tone: "busy", title: "Copying…" }), SLOW_MS);
+  const [title, document] = await produce().finally(() => clearTimeout(slow));
   // A slow page must not replace what the person has copied since.
   if (turn < copyOnClipboard) return;
   copyOnClipboard = turn;
@@ -129,6 +136,12 @@ async function requestAccess(pattern, name) {
   throw new Failure("no_access", `This needs access to ${name}. Try again and allow it.`);
 }
 
+/** Runs in the page. The link under the pointer, or else the one that has the focus. */
+function linkPointedAt() {
+  const link = document.querySelector("a[href]:hover") ?? document.querySelector("a[href]:focus");
+  return link instanceof HTMLAnchorElement ? link.href : "";
+}
+
 /** @param {string} url @param {chrome.tabs.Tab} beside */
 function readUnseen(url, beside) {
   return readInBackground(url, {
@@ -137,7 +150,7 @@ function readUnseen(url, beside) {
     mayRead: hasAccess,
     leftSite: () =>
       new Failure("no_access", "The link leads on to another site. Open it and copy it there."),
-    capture: (tab, request) => captureTab(tab, request),
+    capture: captureTab,
   });
 }
 

@@ -1,9 +1,9 @@
 // Asking the person something, in a small window of our own that no page can reach.
 
 const WIDTH = 480;
-const HEIGHT = 440;
+const HEIGHT = 430;
 
-/** @typedef {{kind: "agent", url: string} | {kind: "pictures", origins: string[]}} Question */
+/** @typedef {{kind: "agent", url: string} | {kind: "pictures" | "link", origins: string[]}} Question */
 
 /** @type {Map<string, {question: Question, resolve: (answer: string) => void, windowId?: number}>} */
 const open = new Map();

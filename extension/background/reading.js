@@ -4,6 +4,7 @@
 import { Failure } from "../shared/failure.js";
 import { originOf } from "../shared/sites.js";
 import { convert } from "./convert.js";
+import { fetchFile } from "./files.js";
 import { navigated, pause, runInTab, until } from "./tab.js";
 
 const POLL_MS = 100;
@@ -28,10 +29,15 @@ const CAPTURE_MARGIN_MS = 500;
 
 /** @param {string} url @param {Reading} reading @returns {Promise<TabCapture>} */
 export async function readInBackground(url, reading) {
+  const deadline = Date.now() + reading.seconds * 1000;
+  // Our own requests do not have a private window's cookies.
+  const file = reading.beside?.incognito ? null : await fetchFile(url, reading);
+  if (file) return file;
+  reading.signal?.throwIfAborted();
   const tabId = Number((await openHidden(url, reading.beside)).id);
   try {
     await chrome.tabs.update(tabId, { muted: true }).catch(() => {}); // it may be gone already
-    return await inTime(reading, (deadline) => follow(tabId, reading, deadline));
+    return await inTime(follow(tabId, reading, deadline), reading, deadline);
   } finally {
     await chrome.tabs.remove(tabId).catch(() => {});
   }
@@ -39,18 +45,18 @@ export async function readInBackground(url, reading) {
 
 /** A tab of the person's, as it stands unless it is still loading. @param {chrome.tabs.Tab} tab @param {Reading} reading */
 export function readOpenTab(tab, reading) {
-  return inTime(reading, (deadline) =>
-    tab.status === "complete" && !reading.waitFor
-      ? captureAll(tab, reading, deadline, [])
-      : readWhenLoaded(tab, reading, deadline),
-  );
+  const deadline = Date.now() + reading.seconds * 1000;
+  const isReady = tab.status === "complete" && !reading.waitFor;
+  const read = isReady
+    ? captureAll(tab, reading, deadline, [])
+    : readWhenLoaded(tab, reading, deadline);
+  return inTime(read, reading, deadline);
 }
 
-/** @param {Reading} reading @param {(deadline: number) => Promise<TabCapture>} read */
-function inTime(reading, read) {
-  const timeout = AbortSignal.timeout(Math.ceil(reading.seconds * 1000));
-  const signal = AbortSignal.any(reading.signal ? [timeout, reading.signal] : [timeout]);
-  return until(signal, read(Date.now() + reading.seconds * 1000), () => late(null));
+/** @param {Promise<TabCapture>} read @param {Reading} reading @param {number} deadline */
+function inTime(read, { signal }, deadline) {
+  const timeout = AbortSignal.timeout(Math.ceil(Math.max(0, deadline - Date.now())));
+  return until(AbortSignal.any(signal ? [timeout, signal] : [timeout]), read, () => late(null));
 }
 
 /**

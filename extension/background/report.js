@@ -6,6 +6,7 @@ import { needsSetup } from "./host.js";
 import { runInTab } from "./tab.js";
 
 const BADGE_MS = 8000;
+const BUSY_BADGE_MS = 60_000;
 const COLORS = {
   done: "#15803d",
   warning: "#b45309",
@@ -25,7 +26,7 @@ export function showBadge(text, { tone, title, detail }) {
   chrome.action.setTitle({ title: detail ? `${title}\n${detail}` : title });
   chrome.action.setBadgeText({ text });
   clearTimeout(badgeTimer);
-  if (tone !== "busy") badgeTimer = setTimeout(clearBadge, BADGE_MS);
+  badgeTimer = setTimeout(clearBadge, tone === "busy" ? BUSY_BADGE_MS : BADGE_MS);
 }
 
 function clearBadge() {

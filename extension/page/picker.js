@@ -3,7 +3,7 @@
   if (Object.hasOwn(globalThis, "clipdownPicker")) return;
 
   const SWALLOWED = ["pointerdown", "pointerup", "mousedown", "mouseup", "dblclick", "auxclick"];
-  const HINT = "Click it, or press Enter. ↑ wider, ↓ narrower, ← → neighbours, Esc cancels.";
+  const HINT = "Click or Enter copies it, and Esc cancels.\n↑ wider · ↓ narrower · ← → neighbours";
 
   /** @type {((picked: Element | null) => void) | undefined} */
   let finish;

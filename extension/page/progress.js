@@ -3,6 +3,7 @@
   const INDICATORS =
     '[aria-busy="true"], progress:not([value]), [role="progressbar"]:not([aria-valuenow]), ' +
     '[class*="spinner" i], [class*="skeleton" i]';
+  const MOUNT_POINTS = "main, #app, #root, #content";
   const LOADING_LINE = /^\s*(loading|please wait)\b.{0,30}$/im;
   // Below this, a page with scripts is more likely an app's shell than finished.
   const SHELL_CHARACTERS = 40;
@@ -31,6 +32,13 @@
       element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
     return (
       text.trim().length < SHELL_CHARACTERS ||
+      [...document.querySelectorAll(MOUNT_POINTS)].some(
+        (mount) =>
+          isShown(mount) &&
+          !mount.firstElementChild &&
+          !mount.shadowRoot &&
+          !mount.textContent?.trim(),
+      ) ||
       LOADING_LINE.test(text) ||
       [...document.querySelectorAll(INDICATORS)].some(isShown)
     );

@@ -13,12 +13,9 @@ else close();
 /** @param {import("../background/questions.js").Question} question */
 function show(question) {
   const addresses = question.kind === "agent" ? [question.url] : question.origins;
-  if (question.kind === "agent") {
-    byId("site").textContent = siteName(question.url);
-    byId("url").textContent = question.url;
-  } else {
-    byId("origins").textContent = addresses.map(siteName).join("\n");
-  }
+  byId("site").textContent = siteName(addresses[0]);
+  byId(question.kind).querySelector(".address").textContent =
+    question.kind === "agent" ? question.url : addresses.map(siteName).join("\n");
   byId(question.kind).hidden = false;
 
   /** @type {HTMLButtonElement[]} */

@@ -54,12 +54,23 @@ export function rebuild(html, withPictures) {
     if (name === "a")
       link(/** @type {HTMLAnchorElement} */ (made), source.getAttribute("href") ?? "");
     copyChildren(source, made);
+    if (name === "blockquote") labelAlert(made);
     return made;
   };
 
   const content = document.createDocumentFragment();
   copyChildren(new DOMParser().parseFromString(html, "text/html").body, content);
   return { content, held };
+}
+
+/** GitHub's `> [!NOTE]`, which the renderer leaves as text. @param {HTMLElement} quote */
+function labelAlert(quote) {
+  const text = quote.firstElementChild?.firstChild;
+  const marker =
+    text instanceof Text && /^\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]/.exec(text.data);
+  if (!marker) return;
+  text.deleteData(0, marker[0].length);
+  text.before(element("strong", { className: "alert" }, marker[1]));
 }
 
 /** @param {HTMLAnchorElement} anchor @param {string} href */

@@ -9,6 +9,7 @@ import pytest
 from clipdown.settings import load_settings
 from tests.e2e.pages import BOT_CHECK, article, chromium_only, picture, sign_in, signed_in
 from tests.support.agents import agent, eventually, move_port, run_clipdown
+from tests.support.apps import CONTENT, serve_app
 from tests.support.extension import ALL_SITES, Chromium, pattern_for, wait_until
 from tests.support.server import Reply, Server
 
@@ -184,6 +185,23 @@ async def test_an_anchor_finds_the_open_tab_but_a_route_does_not(browser, client
     await read(client, url)
     assert server.paths.count("/") == 1
     assert "The view is #/sent" in (await read(client, url + "#/sent"))["markdown"]
+
+
+@chromium_only
+@pytest.mark.parametrize("app", ["react", "docsify"])
+async def test_a_real_app_in_a_background_tab_comes_out_whole(browser, client, server, app):
+    browser.grant(url := serve_app(server, app))
+    markdown = (await read(client, url))["markdown"]
+    assert [phrase for phrase in CONTENT[app] if phrase not in markdown] == []
+
+
+@chromium_only
+async def test_a_file_that_redirects_off_the_granted_site_is_refused(
+    browser, client, server, other_server
+):
+    target = other_server.add("/payroll.txt", Reply("The secret figures", type="text/plain"))
+    browser.grant(url := server.add("/file.txt", Reply(status=302, headers={"Location": target})))
+    assert (await refusal(client, url, timeout=30)).code == "consent_required"
 
 
 @pytest.mark.parametrize("how", ["http", "script"])

@@ -138,6 +138,23 @@ def test_a_markdown_file_is_copied_as_it_is(browser, server):
     assert browser.clipboard() == text
 
 
+def test_a_virtual_list_is_copied_whole_and_left_where_it_was(browser, server):
+    rows = """<title>Log</title><div id=list style="height:400px;overflow:auto">
+    <div id=space style="height:6000px;position:relative"></div></div><script>
+    (list.onscroll = () => {
+      const first = Math.floor(list.scrollTop / 40);
+      space.innerHTML = Array.from({length: Math.min(12, 150 - first)}, (_, i) => first + i).map(
+        (row) => `<div style="position:absolute;height:40px;top:${row * 40}px">Entry ${row}.</div>`
+      ).join("");
+    })();
+    list.scrollTop = 800</script>"""
+    tab = browser.open(server.add("/", rows))
+    tab.wait_for("document.body.textContent.includes('Entry 25.')")
+    browser.click(tab)
+    assert re.findall(r"Entry (\d+)", browser.clipboard()) == [str(row) for row in range(150)]
+    assert tab.run("return document.getElementById('list').scrollTop") == 800
+
+
 def test_a_page_of_the_browser_gets_a_plain_explanation(browser):
     tab = browser.open({"Chromium": "chrome://version", "Firefox": "about:license"}[browser.name])
     assert "one of the browser's own pages" in browser.click(tab)

@@ -4,6 +4,7 @@ from tests.e2e.pages import (
     BOT_CHECK,
     UNTOUCHED,
     article,
+    chromium_only,
     picture,
     sign_in,
     signed_in,
@@ -70,6 +71,35 @@ def test_a_linked_page_is_rendered_signed_in_and_closed_again(browser, server, o
     assert browser.urls() == [server.url()]
 
 
+@chromium_only
+def test_the_shortcut_for_a_link_asks_for_access_in_a_window(browser, server, other_server):
+    url = other_server.add("/", article("Linked"))
+    browser.accept_prompts_for(pattern_for(url))
+    tab = browser.open(server.add("/", f"<a href={url}>A link</a>"))
+    tab.press("Tab")
+    browser.click(tab)  # for activeTab, as a command with no keys yet can only be dispatched
+
+    def ask_and_allow():
+        browser.worker.run(
+            """const [tab] = await chrome.tabs.query({active: true, windowType: "normal"});
+            chrome.commands.onCommand.dispatch("copy-link", tab)"""
+        )
+        browser.find("ask.html").click("#link button[value=these]")
+
+    assert browser.reported(ask_and_allow).startswith("Copied the linked page")
+    assert browser.clipboard().startswith("# Linked")
+
+
+def test_a_linked_file_is_read_without_being_downloaded(browser, server):
+    download = {"Content-Disposition": "attachment"}
+    server.add("/notes.md", signed_in(Reply("# Notes\n", headers=download, type="text/markdown")))
+    sign_in(browser, server)
+    browser.accept_prompts_for(pattern_for(server.url()))
+    choose(browser, browser.open(server.add("/", "<a href=/notes.md>Notes</a>")), "copy-link", "a")
+    assert browser.clipboard() == "# Notes\n"
+    assert list(browser.folder.glob("Downloads/*")) == []
+
+
 def test_a_linked_bot_check_is_not_waited_out(browser, server):
     solving = "<script>setTimeout(() => location = '/solved', 3000)</script><p>Loading…"
     server.add("/solved", article())
@@ -133,7 +163,7 @@ def test_saving_pictures_that_are_behind_logins_here_and_elsewhere(browser, serv
             browser.choose(tab, "save-pictures", "h1")
             question = browser.find("ask.html")
             assert elsewhere.host in question.wait_for("document.body.innerText")
-            question.click("button[value=these]")
+            question.click("#pictures button[value=these]")
 
         report = browser.reported(save)
 

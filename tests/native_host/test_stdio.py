@@ -115,6 +115,8 @@ def test_bad_requests_get_errors_and_the_port_goes_on(browser):
         browser.send({"id": 7} | request)
         reply = browser.receive()
         assert (reply["id"], reply["error"]["code"]) == (7, "invalid_request")
+    browser.send({"id": float("nan"), "method": "status"})  # its echo would not be JSON
+    assert browser.receive()["id"] is None
     browser.send({"id": [], "result": "a reply that nobody waits for"})
     assert browser.convert("<p>Half a pair: \ud83d")["markdown"].startswith("Half a pair")
 
@@ -157,7 +159,9 @@ def test_a_page_of_twenty_megabytes_goes_in_parts_and_its_markdown_comes_back_in
     text = json.dumps(request, ensure_ascii=False)
     browser.hello()
     for start in range(0, len(text), 1 << 20):
-        browser.send({"part": text[start : start + (1 << 20)], "more": start + (1 << 20) < len(text)})
+        browser.send(
+            {"part": text[start : start + (1 << 20)], "more": start + (1 << 20) < len(text)}
+        )
     markdown = browser.receive()["result"]["markdown"]
     assert len(markdown.encode()) > 2_000_000
     assert markdown.split() == ["```", *code.split(), "```"]
