@@ -13,7 +13,8 @@ from clipdown.native_host.install.checks import host_findings
 from clipdown.native_host.install.launcher import write_launcher
 from clipdown.native_host.install.registration import register
 from clipdown.version import VERSION
-from tests.support.agents import move_port, run_clipdown
+from tests.support.agents import move_port
+from tests.support.command import clipdown
 
 
 @pytest.fixture
@@ -30,22 +31,22 @@ def person(tmp_path, monkeypatch):
     return home
 
 
-async def succeeds(*arguments):
-    status, stdout, stderr = await run_clipdown(*arguments)
-    assert status == 0, stdout + stderr
-    return stdout
+def succeeds(*arguments):
+    done = clipdown(*arguments)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
 
 
-async def test_install_then_doctor_then_uninstall(person, tmp_path):
+def test_install_then_doctor_then_uninstall(person, tmp_path):
     profile = tmp_path / "profile"
     neighbour = person / ".mozilla/native-messaging-hosts/another.host.json"
     neighbour.parent.mkdir(parents=True)
     neighbour.touch()
 
-    said = await succeeds("install")
-    await succeeds("install", "--profile", profile)
+    said = succeeds("install")
+    succeeds("install", "--profile", profile)
 
-    folder = Path((await succeeds("extension-path")).strip())
+    folder = Path((succeeds("extension-path")).strip())
     assert str(folder) in said
     assert (folder / "manifest.json").is_file()
     assert not any(path.is_symlink() for path in folder.rglob("*"))
@@ -54,38 +55,39 @@ async def test_install_then_doctor_then_uninstall(person, tmp_path):
     assert manifest["allowed_origins"] == ["chrome-extension://dkfebpchfhiedmmkfnhhmchnpjeeidjl/"]
     assert Path(manifest["path"]).is_absolute()
 
-    report = await succeeds("doctor")
+    report = succeeds("doctor")
     assert "ok    Native host for Brave: started" in report
     assert f"ok    Native host for the profile {profile}: started" in report
     assert re.search("ok    Headless browser: .* rendered a page", report)
     assert "note  Keyring" in report
     assert "token is in the file" in report
 
-    await succeeds("uninstall")
+    succeeds("uninstall")
     assert list(tmp_path.rglob("clipdown.host.json")) == []
     assert not folder.exists()
     assert not Path(manifest["path"]).exists()
     assert neighbour.exists()
 
 
-async def test_doctor_fails_with_the_next_step(person, monkeypatch):
+def test_doctor_fails_with_the_next_step(person, monkeypatch):
     monkeypatch.setenv("CLIPDOWN_BROWSER", str(person / "no-browser"))
-    status, report, _ = await run_clipdown("doctor")
-    assert status == 1
+    done = clipdown("doctor")
+    report = done.stdout
+    assert done.returncode == 1
     assert "FAIL  Native host: not registered for any browser. Run `clipdown install`." in report
     assert "FAIL  Headless browser" in report
 
 
-async def test_uninstall_keeps_other_profiles_and_other_installations(person, tmp_path):
+def test_uninstall_keeps_other_profiles_and_other_installations(person, tmp_path):
     kept, dropped, taken = (profile_target(System(), tmp_path / name) for name in "abc")
     launcher = write_launcher("linux")
     for target in (kept, dropped, taken):
         register(target, launcher)
     taken.manifest.write_text(taken.manifest.read_text().replace("clipdown-host", "elsewhere"))
 
-    await succeeds("uninstall", "--profile", tmp_path / "b")
+    succeeds("uninstall", "--profile", tmp_path / "b")
     assert [kept.manifest.exists(), dropped.manifest.exists(), launcher.exists()] == [1, 0, 1]
-    await succeeds("uninstall")
+    succeeds("uninstall")
     assert [kept.manifest.exists(), taken.manifest.exists()] == [False, True]
 
 
@@ -106,20 +108,20 @@ def test_a_broken_host_is_diagnosed(person, tmp_path, damage, words):
     assert words in finding.text
 
 
-async def test_an_upgrade_refreshes_the_same_folder(person):
-    folder = Path((await succeeds("extension-path", "--firefox")).strip())
+def test_an_upgrade_refreshes_the_same_folder(person):
+    folder = Path((succeeds("extension-path", "--firefox")).strip())
     script = (folder / "background/main.js").read_text()
     (folder / "background/main.js").write_text("an older version")
     (folder / "background/retired.js").touch()
 
-    assert (await succeeds("extension-path", "--firefox")).strip() == str(folder)
+    assert (succeeds("extension-path", "--firefox")).strip() == str(folder)
 
     assert (folder / "background/main.js").read_text() == script
     assert not (folder / "background/retired.js").exists()
 
 
-async def test_the_zips_hold_every_file_that_they_name_and_nothing_of_this_machine(tmp_path):
-    chromium, firefox = (await succeeds("extension-zip", "-o", tmp_path / "dist")).splitlines()
+def test_the_zips_hold_every_file_that_they_name_and_nothing_of_this_machine(tmp_path):
+    chromium, firefox = (succeeds("extension-zip", "-o", tmp_path / "dist")).splitlines()
     manifests = []
     for path in (chromium, firefox):
         with zipfile.ZipFile(path) as archive:

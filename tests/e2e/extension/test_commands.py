@@ -1,6 +1,6 @@
 """The context menu's commands."""
 
-from tests.e2e.pages import (
+from tests.e2e.extension.pages import (
     BOT_CHECK,
     UNTOUCHED,
     article,

@@ -4,7 +4,14 @@ import re
 
 import pytest
 
-from tests.e2e.pages import BOT_CHECK, UNTOUCHED, article, chromium_only, sign_in, signed_in
+from tests.e2e.extension.pages import (
+    BOT_CHECK,
+    UNTOUCHED,
+    article,
+    chromium_only,
+    sign_in,
+    signed_in,
+)
 from tests.support.extension import wait_until
 from tests.support.server import Reply
 

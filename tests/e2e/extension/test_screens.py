@@ -4,7 +4,7 @@ import json
 import shlex
 import subprocess
 
-from tests.e2e.pages import article, chromium_only, picture
+from tests.e2e.extension.pages import article, chromium_only, picture
 from tests.support.extension import Chromium, wait_until
 from tests.support.server import Reply
 

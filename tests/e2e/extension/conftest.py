@@ -1,6 +1,6 @@
 import pytest
 
-from tests.e2e.pages import UNTOUCHED
+from tests.e2e.extension.pages import UNTOUCHED
 from tests.support.extension import Chromium, Firefox
 
 

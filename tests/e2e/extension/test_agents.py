@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from clipdown.settings import load_settings
-from tests.e2e.pages import BOT_CHECK, article, chromium_only, picture, sign_in, signed_in
+from tests.e2e.extension.pages import BOT_CHECK, article, chromium_only, picture, sign_in, signed_in
 from tests.support.agents import agent, eventually, move_port, run_clipdown
 from tests.support.apps import CONTENT, serve_app
 from tests.support.extension import ALL_SITES, Chromium, pattern_for, wait_until
@@ -271,7 +271,7 @@ async def test_cancelling_closes_the_background_tab(browser, client, server):
         (article(), {"wait_for": "#never", "timeout": 2}, "timeout"),
         (article(), {"wait_for": "p >>"}, "invalid_request"),
     ],
-    ids=lambda value: value if value in ("blocked", "http_error", "network", "timeout") else "",
+    ids=["bot check", "404", "no answer", "never appears", "bad selector"],
 )
 async def test_failures_have_their_codes(browser, client, server, page, options, code):
     browser.grant(url := server.add("/", page))
