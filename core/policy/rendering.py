@@ -30,10 +30,11 @@ class ScriptHints:
     prose: int = 0  # characters outside menus, links and waiting signs, up to Vacancy.MAIN
 
 
+LISTING_WORDS = 400
 MAX_SIGN_LENGTH = 60
 MIN_PROSE = 12  # less than this says nothing, whatever else the page has
 
-_UNSEEN = frozenset({"script", "style", "svg", "noscript", "select", "button", "dialog"})
+_NOT_PROSE = frozenset({"script", "style", "svg", "select", "button", "dialog", "a"})
 _MENUS = frozenset({"nav", "header", "footer", "aside"})
 _BOXES = frozenset({"div", "section", "article", "main", "ul", "ol", "table", "tbody", "p", "pre"})
 _MEDIA = ("img", "video", "iframe", "input", "textarea", "canvas", "object", "embed")
@@ -100,8 +101,8 @@ def needs_browser(hints: ScriptHints, document: Document | None) -> bool:
         return False
     if document is None:
         return True
-    # Conversion also finds content that the page keeps in `noscript` or in its data.
-    if document.word_count > Vacancy.MAIN / 5 and document.word_count > 10 * document.link_count:
+    # A listing's text is in its links. But around an empty main area, any text is furniture.
+    if hints.vacancy < Vacancy.MAIN and document.word_count >= LISTING_WORDS:
         return False
     return hints.prose < max(hints.vacancy, MIN_PROSE)
 
@@ -121,7 +122,9 @@ def _survey(body: Element | None) -> tuple[int, Vacancy]:
         text = " ".join(((element.text if event == "start" else element.tail) or "").split())
         if _is_waiting_sign(text) or (_BRACES.search(text) and element.tag not in ("code", "pre")):
             vacancy = max(vacancy, Vacancy.SIGN)
-        elif (prose := prose + len(text)) >= Vacancy.MAIN:
+        elif event == "end" or element.tag != "h1":  # a shell may well know its title
+            prose += len(text)
+        if prose >= Vacancy.MAIN:
             break
     return prose, vacancy
 
@@ -130,11 +133,12 @@ def _is_beside_content(element: Element) -> bool:
     tag = element.tag
     if tag == "template":
         return element.get("shadowrootmode") is None
-    if tag == "form":  # some frameworks wrap the whole page in one
-        return element.find(".//h1") is None and element.find(".//main") is None
-    if tag in _UNSEEN or tag in _MENUS or tag == "a":
+    if tag == "noscript":  # forums keep the whole thread there
+        return len(text_of(element)) < Vacancy.SIGN
+    if tag in _NOT_PROSE:
         return True
-    return tag == "div" and _MENU_NAME.search(_names(element)) is not None
+    is_menu = tag in _MENUS or (tag == "div" and _MENU_NAME.search(_names(element)) is not None)
+    return is_menu and next(element.iter("main", "article"), None) is None
 
 
 def _vacancy_of(element: Element) -> Vacancy:
@@ -148,11 +152,10 @@ def _vacancy_of(element: Element) -> Vacancy:
     is_sign = element.get("aria-busy") == "true" or _LOADING_NAME.search(_names(element))
     if is_sign and _is_blank(element):
         return Vacancy.SIGN
-    is_named = "-" in tag or tag in ("article", "tbody") or (name or element.get("class"))
+    is_named = name or "-" in tag or tag in ("article", "tbody")
     is_bare = len(element) == 0 and not (element.text or "").strip()
-    if is_bare and is_named and not _NOT_CONTENT_ID.search(_names(element)):
-        return Vacancy.BOX if name or "-" in tag or tag != "div" else Vacancy.NONE
-    return Vacancy.NONE
+    is_box = is_bare and is_named and not _NOT_CONTENT_ID.search(_names(element))
+    return Vacancy.BOX if is_box else Vacancy.NONE
 
 
 def _is_blank(element: Element) -> bool:

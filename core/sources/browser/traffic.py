@@ -28,7 +28,7 @@ _BACKGROUND = re.compile(
 )
 _LATER = frozenset({202, 425, 429, 503})
 _NOT_YET = re.compile(
-    r'(?:^\W*|:\s*")(?:pending|processing|queued|waiting|in.?progress|not.?(?:ready|yet))\W'
+    r'(?:^[\s"]*|:\s*")(?:pending|processing|queued|waiting|in.?progress|not.?(?:ready|yet))\W'
     r'|"(?:is_?)?(?:ready|done|completed?|finished)"\s*:\s*false|"pending"\s*:\s*true',
     re.IGNORECASE,
 )

@@ -202,7 +202,7 @@ async def test_a_page_is_bounded_in_size(renderer, server, how):
     script = {
         "document": "location.href = '/bomb'",
         "request": "await (await fetch('/bomb')).text()",
-        "tree": "for (let n = 0; n < 60; n++) { add('Big'); out.lastChild.title = 'x'.repeat(1e6) }",
+        "tree": "add('A long title'); out.lastChild.title = 'x'.repeat(51e6)",
     }[how]
     with pytest.raises(errors.TooLargeError):
         await renderer.read(server.add("/", page(script=script, introduced=False)))
