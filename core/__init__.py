@@ -26,6 +26,8 @@ from clipdown.errors import (
 from clipdown.version import VERSION
 
 if TYPE_CHECKING:
+    from clipdown.archive.capture import capture
+    from clipdown.archive.crawl import Plan, crawl
     from clipdown.blocking import read
     from clipdown.models import Document
     from clipdown.pipeline import convert
@@ -45,6 +47,7 @@ __all__ = [
     "InternalError",
     "InvalidRequestError",
     "NetworkError",
+    "Plan",
     "PrivateAddressError",
     "Reader",
     "RefusedError",
@@ -53,12 +56,22 @@ __all__ = [
     "TooComplexError",
     "TooLargeError",
     "UnsupportedTypeError",
+    "capture",
     "convert",
+    "crawl",
     "read",
 ]
 
 # Loaded on first use, so that converting a file never imports the network's libraries.
-_MODULES = {"Document": "models", "Reader": "reader", "convert": "pipeline", "read": "blocking"}
+_MODULES = {
+    "Document": "models",
+    "Reader": "reader",
+    "convert": "pipeline",
+    "read": "blocking",
+    "capture": "archive.capture",
+    "crawl": "archive.crawl",
+    "Plan": "archive.crawl",
+}
 
 if not TYPE_CHECKING:
 
