@@ -73,6 +73,8 @@ def install_node_packages() -> None:
 
 
 def main(pytest_arguments: list[str]) -> None:
+    # The tests start hundreds of processes, and each would compile all that it imports.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     install_system_packages()
     scripts = install_python_packages()
     install_node_packages()

@@ -73,7 +73,8 @@ def compare(name: str, pages: Pages) -> None:
     for tool, taken in times.items():
         shares = [average(times["clipdown"]) / average(taken) for average in (mean, median)]
         print(
-            f"| {tool} | {mean(taken):.1f} | {median(taken):.1f} | {shares[0]:.2f} | {shares[1]:.2f} |"
+            f"| {tool} | {mean(taken):.1f} | {median(taken):.1f} "
+            f"| {shares[0]:.2f} | {shares[1]:.2f} |"
         )
 
 

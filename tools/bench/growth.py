@@ -47,7 +47,8 @@ def run(argument: str | Path, *, capped: bool = False) -> tuple[float, float, fl
 
     # A small parent, since a child's peak starts at its parent's.
     script = (
-        "import os,subprocess,sys; child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL);"
+        "import os, subprocess, sys;"
+        "child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL);"
         "used = os.wait4(child.pid, 0)[2]; print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
     )
     start = time.perf_counter()
