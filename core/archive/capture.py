@@ -1,5 +1,6 @@
 """Keeping one page for good: its Markdown, its look, and what is needed to convert it again."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -98,7 +99,7 @@ class _Collector:
     def __init__(self, reader: "Reader", page: Page, timeout: float) -> None:
         self._reader = reader
         self._page = page
-        self._timeout = timeout
+        self._deadline = time.monotonic() + timeout
         snapshot = page.capture.snapshot
         self._resources = dict(snapshot.resources) if snapshot else {}
         self._room = MAX_PAGE_ASSET_BYTES
@@ -127,13 +128,17 @@ class _Collector:
         return keepsake
 
     async def _fetch(self, url: str) -> None:
-        if url.startswith("blob:") or self._room <= 0:
+        timeout = round(self._deadline - time.monotonic(), 1)
+        if url.startswith("blob:"):
+            return
+        if timeout <= 0 or self._room <= 0:
+            self.failed[url] = "The time or the room for the page's pictures ran out."
             return
         try:
             fetched = await self._reader.fetch(
                 url,
                 max_bytes=MAX_ASSET_BYTES,
-                timeout=self._timeout,
+                timeout=timeout,
                 referer=self._page.capture.url,
             )
         except ClipdownError as error:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from clipdown.reader import Reader
 
 MAX_LISTS = 1000  # an index may name itself under ever new URLs
+MAX_LISTED = 500_000  # a small folder of a site with millions of pages
 MAX_GUESSED_FOLDERS = 4  # of one site, for a file of URLs that lie in hundreds
 _USUAL_NAMES = ("sitemap.xml", "llms.txt")
 _OTHER_NAMES = ("sitemap_index.xml", "sitemap.xml.gz")
@@ -26,7 +27,7 @@ class Discovery:
         self._hosts = hosts
         self._frontier = frontier
         self._scope = scope
-        self._read = 0
+        self._read = self._listed = 0
         self._has_looked = False
         self.warnings: list[str] = []
 
@@ -37,8 +38,8 @@ class Discovery:
             await self._look_for_lists()
         if (entry := self._frontier.next_list()) is None:
             return None
-        if self._read >= MAX_LISTS:
-            self.warnings.append(f"Only the first {MAX_LISTS} sitemaps were read.")
+        if self._read >= MAX_LISTS or self._listed >= MAX_LISTED:
+            self.warnings.append(f"Only the first {self._read} sitemaps were read.")
             return None
         url, is_guess = entry
         self._read += not is_guess
@@ -55,6 +56,7 @@ class Discovery:
                 folder = url.removesuffix(_USUAL_NAMES[0])
                 self._frontier.add_lists((folder + name for name in _OTHER_NAMES), guessed=True)
         self._frontier.add_lists(listing.sitemaps, guessed=False)
+        self._listed += len(listing.pages)
         self._frontier.finish_list(url)
         return url, listing
 

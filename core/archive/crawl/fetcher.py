@@ -1,5 +1,6 @@
 """Reading one of a crawl's pages, or learning that it has not changed."""
 
+import sqlite3
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from clipdown.archive.crawl.keys import page_key
 from clipdown.archive.crawl.library import Kept, Library, validators_for, validators_of
 from clipdown.archive.crawl.plan import Plan
 from clipdown.archive.crawl.prepare import Prepared, link_keys, prepare
-from clipdown.errors import ClipdownError, StorageError
+from clipdown.errors import ClipdownError, InternalError, StorageError
 from clipdown.models import Page
 from clipdown.sources.static import NotModified
 
@@ -48,13 +49,16 @@ class Fetcher:
     async def page(self, url: str) -> Loaded | Failed:
         try:
             loaded = await self._load(url)
-        except StorageError:
+        except (StorageError, sqlite3.Error):
             raise
         except ClipdownError as error:
             details = error.details
             final = page_key(details.get("url", url)) or url
             links = link_keys("\n".join(details.get("links", ())))
             return Failed(error.code, error.message, details.get("http_status"), final, links)
+        except Exception as error:  # noqa: BLE001 - or every resume would stop at this page
+            message = f"{url} met a fault in clipdown: {error!r:.200}. Please report it."
+            return Failed(InternalError.code, message, None, url, [])
         if self._plan.save_images:
             pictures = (
                 loaded.prepared.pictures if loaded.prepared else self._library.part(url, "pictures")

@@ -9,8 +9,11 @@ from clipdown.errors import InvalidRequestError
 
 Status = Literal["ok", "skipped", "error"]
 
-# What a kill of the browser or of a worker, or a lost connection, may have caused.
-_WORTH_RETRYING = "('network', 'timeout', 'internal', 'browser_unavailable', 'too_complex')"
+# What the interruption itself may have caused, and what was never asked for.
+_WORTH_RETRYING = (
+    "('network', 'timeout', 'internal', 'browser_unavailable', "
+    "'max_pages', 'host_refusing', 'host_unreachable')"
+)
 
 
 class Visit(NamedTuple):
@@ -34,7 +37,10 @@ class Frontier:
                 f"That folder holds the crawl of {earlier[0]}. Choose another folder."
             )
         if self.setting("unfinished") == signature:
-            self._sql(f"UPDATE urls SET status = 'queued' WHERE code IN {_WORTH_RETRYING}")
+            self._sql(
+                "UPDATE urls SET status = 'queued', code = '', message = '' "
+                f"WHERE code IN {_WORTH_RETRYING}"
+            )
             return True
         for table in ("urls", "lists", "roots", "sqlite_sequence"):
             self._sql(f"DELETE FROM {table}")

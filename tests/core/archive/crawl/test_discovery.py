@@ -4,6 +4,7 @@ import gzip
 
 import pytest
 
+from clipdown.archive.crawl.prepare import prepare
 from clipdown.errors import HttpError, InvalidRequestError, RobotsDisallowedError
 from tests.support.crawls import article, outcomes, rows, serve_tree
 from tests.support.server import Reply
@@ -209,3 +210,13 @@ async def test_with_nothing_to_save_the_cause_is_raised(server, run):
         await run()
     with pytest.raises(InvalidRequestError, match="max_pages"):
         await run(max_pages=0)
+
+
+async def test_a_fault_on_one_page_does_not_stop_the_crawl(server, run, out, monkeypatch):
+    def faulty(key, *rest):
+        return 1 / 0 if key.endswith("/1") else prepare(key, *rest)
+
+    monkeypatch.setattr("clipdown.archive.crawl.fetcher.prepare", faulty)
+    serve_tree(server, 4)
+    assert (await run()).pages == 3
+    assert "ZeroDivisionError" in rows(out, server.origin)["/part1/1"]["message"]
