@@ -94,11 +94,10 @@ class Operations:
 
 
 def document_of(capture: Capture, options: Options) -> Document:
-    """Pure, so it runs in a worker or in a thread."""
-    from clipdown.pipeline import convert_capture
-    from clipdown.views import present
+    """Imports the pipeline where it runs, in a worker or a thread, and not in the event loop."""
+    from clipdown import pipeline
 
-    return present(convert_capture(capture, options), options)
+    return pipeline.document_of(capture, options)
 
 
 @contextmanager

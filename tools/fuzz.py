@@ -21,11 +21,10 @@ from typing import Any
 from clipdown import ClipdownError
 from clipdown.models import Capture, Page
 from clipdown.native_host.framing import encode_frames, read_messages
-from clipdown.native_host.operations import document_of
 from clipdown.native_host.port_values import read_capture
 from clipdown.native_host.websocket import jsonrpc
 from clipdown.options import Options
-from clipdown.pipeline import convert_capture
+from clipdown.pipeline import convert_capture, document_of
 from clipdown.urls import parse_url
 from clipdown.views import present
 

@@ -1,6 +1,9 @@
 """Connects the official SDK's stdio server to the operations."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Callable, Collection
+from contextlib import AsyncExitStack
+from functools import cache
 from typing import Any
 
 from mcp import MCPError, stdio_server, types
@@ -10,21 +13,31 @@ from clipdown.errors import ClipdownError
 from clipdown.native_host.mcp import wording
 from clipdown.native_host.mcp.tools import DEFAULT_MAX_TOKENS, INSTRUCTIONS, TOOLS
 from clipdown.native_host.operations import Operations, Params
-from clipdown.native_host.shared_reader import SharedReader
+from clipdown.policy.addresses import HostList
 from clipdown.sources.tab import HubTabs
 from clipdown.version import VERSION
 
 
-async def serve_stdio(allow_private: Iterable[str], ignore_robots: Iterable[str]) -> None:
+async def serve_stdio(allow_private: Collection[str], ignore_robots: Collection[str]) -> None:
     """Until the client closes stdin. Only tabs go through the socket, so the flags stay ours."""
-    tabs = HubTabs()
-    reader = SharedReader(tabs, allow_private, ignore_robots)
-    async with reader, stdio_server() as (incoming, outgoing):
-        server = _server(Operations(reader, tabs))
+    HostList(allow_private, ignore_robots)  # a slip in a flag is for the person, not the model
+    async with AsyncExitStack() as opened, stdio_server() as (incoming, outgoing):
+
+        @cache
+        def operations() -> Operations:
+            """On first use: a client starts its servers in every conversation."""
+            from clipdown.native_host.shared_reader import SharedReader
+
+            tabs = HubTabs()
+            reader = SharedReader(tabs, allow_private, ignore_robots)
+            opened.push_async_callback(reader.aclose)
+            return Operations(reader, tabs)
+
+        server = _server(operations)
         await server.run(incoming, outgoing, server.create_initialization_options())
 
 
-def _server(operations: Operations) -> Server[Any]:
+def _server(operations: Callable[[], Operations]) -> Server[Any]:
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=TOOLS)
 
@@ -33,7 +46,7 @@ def _server(operations: Operations) -> Server[Any]:
         if call.name not in names:
             raise MCPError(types.INVALID_PARAMS, f"There is no such tool. Use: {', '.join(names)}.")
         try:
-            return await _call(operations, call.name, call.arguments or {})
+            return await _call(operations(), call.name, call.arguments or {})
         except ClipdownError as error:
             return _result(wording.error_text(error), "error", error.to_dict())
 
@@ -58,6 +71,8 @@ async def _call(operations: Operations, name: str, arguments: Params) -> types.C
 
 def _result(text: str, kind: str, value: Any) -> types.CallToolResult:
     """Programs get the value in `_meta`. As structured content, it would reach models unfenced."""
+    # A script can put half a surrogate pair in a tab's title, and the SDK would die writing it.
+    text, value = json.loads(json.dumps([text, value], ensure_ascii=False).encode(errors="replace"))
     return types.CallToolResult(
         content=[types.TextContent(type="text", text=text)],
         is_error=kind == "error",

@@ -63,6 +63,8 @@ async def test_no_request_widens_access_or_names_a_file(client, other_server, tm
         ("read", {}),
         ("convert", {"url": url}),
         ("convert", {"html": PAGE, "url": 5}),
+        ("convert", {"html": PAGE, "url": "https://example.c\0om/"}),
+        ("convert", {"html": PAGE, "url": "https://ex\ud800e.com/"}),
         ("tabs", {"all": True}),
     ]:
         error = await client.error(method, **params)

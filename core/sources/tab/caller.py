@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from websockets.exceptions import ConnectionClosed
-from websockets.legacy.protocol import WebSocketCommonProtocol
+from websockets.legacy.protocol import WebSocketCommonProtocol, broadcast
 
 from clipdown.errors import BrowserUnavailableError, ClipdownError
 
@@ -25,10 +25,10 @@ class Caller:
         call_id = next(self._ids)
         reply = self._replies[call_id] = asyncio.get_running_loop().create_future()
         try:
-            await self._send(id=call_id, method=method, params=params)
+            self._send(id=call_id, method=method, params=params)
             await asyncio.wait([reply, self.listening], return_when=asyncio.FIRST_COMPLETED)
         except asyncio.CancelledError:
-            await self._send(method="cancel", params={"id": call_id})
+            self._send(method="cancel", params={"id": call_id})
             raise
         finally:
             del self._replies[call_id]
@@ -41,9 +41,9 @@ class Caller:
             raise ClipdownError.from_dict(error["data"])
         return reply.result()["result"]
 
-    async def _send(self, **message: Any) -> None:
-        with suppress(ConnectionClosed):  # `listening` ends, which is how a call learns of it
-            await self._connection.send(json.dumps({"jsonrpc": "2.0", **message}))
+    def _send(self, **message: Any) -> None:
+        """Never waits, so a frozen peer cannot hold up a call that is being cancelled."""
+        broadcast([self._connection], json.dumps({"jsonrpc": "2.0", **message}))
 
     async def _listen(self) -> None:
         with suppress(ConnectionClosed):

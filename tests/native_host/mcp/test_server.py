@@ -80,7 +80,7 @@ async def test_errors_tabs_and_cancelling_under_the_older_handshake(home, server
         with pytest.raises(MCPError):
             await client.call_tool("status")
 
-        work = ScriptedBrowser("Work", [mail, "https://bank.test/"], ["mail.test"])
+        work = ScriptedBrowser("Work", [mail, f"{mail}\ud83c", "https://bank.test/"], ["mail.test"])
         async with hub_here(work), agent(port) as neighbour:
             tabs = FENCED.search(await text_of(client, "tabs"))[2]
             assert (mail in tabs, "bank" in tabs) == (True, False)
