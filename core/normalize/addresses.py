@@ -17,6 +17,7 @@ class Resolver:
             parts = urlsplit(self._base)
         except ValueError:
             self._base, parts = "", urlsplit("")
+        self._pages: dict[str, str | None] = {}
         self._origin = f"{parts.scheme}://{parts.netloc}" if parts.scheme and parts.netloc else ""
 
     def absolute(self, address: str) -> str | None:
@@ -34,12 +35,19 @@ class Resolver:
             and address[1:2] not in "/\\"
         ):
             return self._origin + address
-        if address.startswith("#"):
-            return self._base + address
         if not _SCHEME.match(address):
-            path, mark, query = address.partition("?")
-            try:
-                address = urljoin(self._base, path.replace("\\", "/") + mark + query)
-            except ValueError:  # a malformed host
+            # A reference page links to thousands of places in a few other pages.
+            page, mark, fragment = address.partition("#")
+            if page not in self._pages:
+                self._pages[page] = self._join(page)
+            if (joined := self._pages[page]) is None:
                 return None
-        return None if address.lower().startswith(_REFUSED) else address
+            address = joined + mark + fragment
+        return None if address[:11].lower().startswith(_REFUSED) else address
+
+    def _join(self, address: str) -> str | None:
+        path, mark, query = address.partition("?")
+        try:
+            return urljoin(self._base, path.replace("\\", "/") + mark + query)
+        except ValueError:  # a malformed host
+            return None

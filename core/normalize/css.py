@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from clipdown.normalize.survey import Survey
-from clipdown.tree import Element, names
+from clipdown.tree import HEADING_TAGS, Element, holds, names, short_text
 
 # Larger sheets are a theme's, whose rules depend on states and on sheets that we cannot see.
 _LARGEST_SHEET = 20_000
+_MOST_RULES = 200
+_LONGEST_PASSAGE = 1000
 _FAR_OFF_PIXELS = 999
 _TINY_PIXELS = 2
 _PIXELS_PER = {"em": 16, "rem": 16, "pt": 4 / 3, "%": 10, "vw": 10, "vh": 10, "in": 96, "cm": 38}
@@ -147,21 +150,34 @@ def styled_by_sheets(sheets: list[str], survey: Survey) -> Iterator[tuple[Elemen
 
     Any second mention could be a state or a screen size that undoes the rule.
     """
-    everything = ""
-    for sheet in sheets:
-        if len(sheet) > _LARGEST_SHEET:
-            continue
-        for sign, name, style in _simple_rules(sheet):
-            if (sign == "." and name.lower() not in survey.classes) or not _matters(_look(style)):
-                continue
-            everything = everything or "\n".join(sheets)
-            mention = re.compile(re.escape(sign + name) + r"(?![\w-])")
-            if len(mention.findall(everything)) > 1:
-                continue
-            if sign == ".":
-                yield from ((element, style) for element in survey.classed([name.lower()]))
-            elif (element := survey.by_id.get(name)) is not None:
-                yield element, style
+    rules = (
+        (sign, name, style)
+        for sheet in sheets
+        if len(sheet) <= _LARGEST_SHEET
+        for sign, name, style in _simple_rules(sheet)
+        if (name.lower() in survey.classes if sign == "." else "hid" in style or "none" in style)
+        and _matters(_look(style))
+    )
+    for sign, name, style in islice(rules, _MOST_RULES):
+        if sum(_mentions(sign + name, sheet) for sheet in sheets) == 1:
+            found = survey.classed([name.lower()]) if sign == "." else [survey.by_id.get(name)]
+            for element in found:
+                if element is not None and not _is_section(element):
+                    yield element, style
+
+
+def _mentions(selector: str, sheet: str) -> int:
+    count, at = 0, sheet.find(selector)
+    while at >= 0 and count < 2:
+        following = sheet[at + len(selector) : at + len(selector) + 1]
+        count += not (following.isalnum() or following in ("-", "_"))
+        at = sheet.find(selector, at + 1)
+    return count
+
+
+def _is_section(element: Element) -> bool:
+    """A sheet hides a whole section only until a script shows it."""
+    return holds(element, "img", *HEADING_TAGS) or short_text(element, _LONGEST_PASSAGE) is None
 
 
 def _matters(look: Look) -> bool:

@@ -40,6 +40,7 @@ _NOTE_WORD = re.compile(
 )
 _BACKLINK = re.compile(r"(?i)back-?_?(?:ref|link)|footnote-(?:back|return)|reversefootnote|to-top")
 _ARROW = re.compile(r"[\s↩↑⤴⏎↵^\ufe0e\ufe0f]+\d*")
+_OWN_NUMBER = re.compile(r"\s*(?:[\[(]?(\w{1,4})[\]).:]+(?!\d)|([*†‡]+)|\[\s*\]|[.:^](?=\s))")
 _INLINE_NOTE_CLASSES = ("sidenote", "marginnote", "ltx_note", "inline-footnote")
 _INLINE_MARK = re.compile(r"ltx_note_(?:mark|type)|ltx_tag|sidenote-number")
 _LONGEST_MARKER = 12
@@ -267,16 +268,14 @@ def _tidy_note(note: Element, mark: str, marker_names: set[str]) -> None:
         )
         if is_back and short_text(element, 50 * _LONGEST_MARKER) is not None:
             drop(element)
-    number = re.compile(
-        rf"(?i)\s*(?:\[\s*\]|[\[(]?{re.escape(mark)}(?:[\]).:]+(?!\d)|(?<=[*†‡]))|[.:^](?=\s))"
-    )
     for element in note.iter():
         text = short_text(element, _LONGEST_MARKER) if element is not note else None
         if text and text.strip("[]().: ").lower() == mark and element.tag != "p":
             drop(element)
             break
         if not is_blank(element.text):
-            if match := number.match(element.text or ""):
+            match = _OWN_NUMBER.match(element.text or "")
+            if match and (match[1] or match[2] or mark).lower() == mark:
                 element.text = (element.text or "")[match.end() :]
             break
         if len(element) == 0 and not is_blank(element.tail):

@@ -38,16 +38,17 @@ def drop_permalinks(survey: Survey) -> None:
             _drop_but_keep_anchor(link)
     for heading in survey.body.iter(*HEADING_TAGS):
         if len(heading):
+            whole = short_text(heading, _LONGEST_MARK)
             for link in list(heading.iter("a", "button")):
-                _clean_link(link, heading)
+                _clean_link(link, heading, whole)
 
 
-def _clean_link(link: Element, heading: Element) -> None:
+def _clean_link(link: Element, heading: Element, whole: str | None) -> None:
     href = link.get("href", "")
     text = short_text(link, _LONGEST_MARK)
     if text is None or holds(link, "img", "math") or not (link.tag == "button" or "#" in href):
         return
-    is_all = short_text(heading, _LONGEST_MARK) == text
+    is_all = whole == text
     if _MARK.fullmatch(text) or (_MARK_WORDS.fullmatch(text) and not is_all):
         _drop_but_keep_anchor(link)
     elif href.startswith("#") and (is_all or href[1:] == heading.get("id")):

@@ -13,11 +13,12 @@ from clipdown.tree import (
     Element,
     drop,
     has_text,
+    holds,
     names,
     nearest,
-    raw_text,
     set_apart,
     short_text,
+    text_of,
 )
 
 _HIDING_CLASSES = names(
@@ -52,13 +53,16 @@ _OVERLAY_ROLES = names("dialog alertdialog menu listbox tooltip navigation")
 _LONGEST_LABEL = 60
 _LONGEST_TWIN = 1000
 # A hidden part with this share of the page's text is the page, waiting for its script.
-_CLOAKED_SHARE = 0.6
-_SHORTEST_CLOAKED_PAGE = 500
+_CLOAKED_SHARE = 0.35
+_SHORTEST_CLOAKED_PAGE = 400
+_FEWEST_MAIN_BLOCKS = 3
+_FEWEST_CLOAKED_BLOCKS = 12
+_LONGEST_QUESTION = 200
 
 
 def drop_hidden(survey: Survey, *, is_rendered: bool, is_styled: bool) -> None:
     """`is_rendered`: a browser has marked all that is hidden. `is_styled`: there are sheets."""
-    page = _Page(survey)
+    page = _Page(survey, is_rendered)
     for element in dict.fromkeys(_hidden(survey, is_rendered, is_styled)):
         if element.tag == "input":
             continue  # a task's box is often hidden behind a drawn one
@@ -199,8 +203,9 @@ def _stands_in_for_a_picture(label: Element) -> bool:
 
 
 class _Page:
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, survey: Survey, is_rendered: bool) -> None:
         self._survey = survey
+        self._is_rendered = is_rendered
 
     def can_reveal(self, element: Element) -> bool:
         if element.tag in ("img", "picture", "iframe") or not (has_text(element)):
@@ -230,24 +235,32 @@ class _Page:
         }
 
     def _is_cloak(self, element: Element) -> bool:
-        is_overlay = element.get("role") in _OVERLAY_ROLES
-        if is_overlay or len(list(islice(element.iter(*BLOCK_TAGS), 4))) < 4:
+        """Whether this is the page itself, which a script shows once it has loaded."""
+        is_main = element.tag == "main" or holds(element, "main", "h1")
+        least = _FEWEST_MAIN_BLOCKS if is_main else _FEWEST_CLOAKED_BLOCKS
+        if self._is_rendered or element.get("role") in _OVERLAY_ROLES:
             return False
-        length = _letters(element)
-        return length > max(_SHORTEST_CLOAKED_PAGE, _CLOAKED_SHARE * self._length)
+        if next(islice(element.iter(*BLOCK_TAGS), least, None), None) is None:
+            return False
+        text = text_of(element)
+        share = len(text) / max(len(self._text), 1)
+        if len(text) < _SHORTEST_CLOAKED_PAGE or share < _CLOAKED_SHARE / (3 if is_main else 1):
+            return False
+        # A copy for another size of screen has its text in the page twice.
+        middle = text[len(text) // 2 :][:_LONGEST_LABEL]
+        is_copy = self._text.count(middle) > text.count(middle)
+        return not is_copy and (share > 2 * _CLOAKED_SHARE or not _is_overlay(element))
 
     @cached_property
-    def _length(self) -> int:
-        return _letters(self._survey.body)
-
-
-def _letters(element: Element) -> int:
-    text = raw_text(element)
-    return len(text) - text.count(" ") - text.count("\n") - text.count("\t")
+    def _text(self) -> str:
+        return text_of(self._survey.body)
 
 
 def _is_toggle(element: Element) -> bool:
     """Whether this is, or wraps, the control that opens what follows it."""
+    is_control = element.tag == "button" or (element.tag != "p" and element.get("class"))
+    if is_control and (short_text(element, _LONGEST_QUESTION) or "").endswith("?"):
+        return True
     return any(
         (part.get("aria-expanded") == "false" and part.get("aria-haspopup", "false") == "false")
         or (part is element and re.search(r"(?i)accordion|question|faq", part.get("class", "")))

@@ -13,7 +13,7 @@ _LAZY_SOURCES = (
     *("data-ezsrc", "data-image-src", "data-img-src", "data-full-src", "data-hi-res-src"),
 )
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
-_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+|\s+(?:(\d{1,6}(?:\.\d+)?)[wx])?[^,]*|$)", re.ASCII)
+_CANDIDATE = re.compile(r"([^\s,]\S*+)(?:(?<=,)|\s*+(?:(\d{1,6}(?:\.\d+)?)[wx])?[^,]*)", re.ASCII)
 _PLACEHOLDER = re.compile(
     r"(?i)(?:^|[/_-])(?:blank|spacer|pixel|placeholder|transparent|clear|lazy\w*|loading|1x1|trans"
     r"|grey|empty)\.(?:gif|png|svg|jpg)(?:$|\?)"
@@ -108,4 +108,8 @@ def _largest(source_set: str | None) -> str | None:
     if not source_set or source_set.startswith("data:"):
         return None
     candidates = _CANDIDATE.findall(source_set.strip())
-    return max(candidates, key=lambda found: float(found[1] or 1))[0] if candidates else None
+    return (
+        max(candidates, key=lambda found: float(found[1] or 1))[0].rstrip(",")
+        if candidates
+        else None
+    )

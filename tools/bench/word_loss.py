@@ -35,13 +35,14 @@ DROPPED_BY_DESIGN = {
     "notices for readers without scripts": "noscript",
     "classed for screen readers": "[class*=sr-only], [class*=visually i], [class*=screen-reader], "
     "[class*=screenreader i], .a-offscreen, .element-invisible, .show-for-sr, .assistive-text, "
-    ".v-visible-sr",
+    ".v-visible-sr, [class*=sronly i]",
     "classed as hidden": ".hidden, .hide, .d-none, .is-hidden, .u-hidden, .invisible, .ng-hide, "
-    ".display-none, .w-condition-invisible, .hidden-lg, [class*=':hidden'], [class*='-none']"
+    ".display-none, .w-condition-invisible, .hidden-lg, .tw-hidden, "
+    "[class*=':hidden'], [class*='-none']"
     "[class*='d-']",
     "closed menus and repeats (aria-hidden)": "[aria-hidden=true]",
     "names of icons": "[class*=material-icons], [class*=material-symbols], .google-symbols",
-    "code gutters and toolbars": "[class*=linenos], [class*=line-num], .gutter, .crayon-nums, "
+    "code gutters and toolbars": "[class*=linenos], [class*=line-num], .gutter, .lnt, .ln, .crayon-nums, "
     "[class*=code i] button, [class*=copy i], .mw-editsection",
     "masked mail addresses, unmasked": "[data-cfemail]",
 }
@@ -52,9 +53,10 @@ _READ_TEXT = """reasons => {
     for (const element of document.querySelectorAll(selector)) excused.set(element, reason);
   }
   const walk = (element, shown, reason) => {
-    if (element.matches("script, style, template, title")) return;
+    if (element.matches("script, style, template, title, iframe, noembed, noframes")) return;
     const style = getComputedStyle(element);
-    shown &&= style.display !== "none" && style.opacity !== "0";
+    shown &&= style.display !== "none" && (style.opacity !== "0" || element === document.body);
+    if (style.overflow === "hidden" && style.height === "0px") shown = false;
     if (shown && style.position === "absolute") {
       const box = element.getBoundingClientRect();
       const clipped = box.width <= 1 && style.overflow === "hidden";
@@ -79,7 +81,7 @@ _READ_TEXT = """reasons => {
   return JSON.stringify({ pieces, labels });
 }"""
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
-_SOFT_BREAKS = str.maketrans("", "", "\xad\u200b\u2060\ufeff")
+_UNSEEN = dict.fromkeys([*range(0x80, 0xA0), 0xAD, 0x200B, 0x2060, 0xFEFF])
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ class Result:
 
 
 def words_of(text: str) -> Counter[str]:
-    return Counter(_WORD.findall(text.translate(_SOFT_BREAKS).casefold()))
+    return Counter(_WORD.findall(text.translate(_UNSEEN).casefold()))
 
 
 def seen_in_chromium(pages: list[CorpusPage]) -> Iterator[dict[str, Any]]:

@@ -77,7 +77,7 @@ def _promote(element: Element, *, is_block: bool) -> None:
 
 def _is_sample(code: Element) -> bool:
     """Whether a `code` outside any `pre` stands alone and has several lines."""
-    if len(code) == 0 and "\n" not in (code.text or ""):
+    if "\n" not in raw_text(code) and (len(code) == 0 or not holds(code, "br", "pre", "div")):
         return False
     parent = code.getparent()
     if parent is None or parent.tag == "pre":
