@@ -53,6 +53,7 @@ def fill(ranked: list[Passage], max_tokens: int) -> tuple[str, int]:
     shown: set[Heading] = set()
     used = count = 0
     for passage in ranked:
+        # Counted with a gap, whether or not one will be needed.
         used += estimate_tokens(_write([passage], shown) + f"\n{GAP}\n\n")
         if used > max_tokens:
             break

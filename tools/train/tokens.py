@@ -20,19 +20,20 @@ from numpy.typing import NDArray
 from tiktoken import Encoding
 
 import clipdown
-from clipdown.views.token_costs import FORMAT, PATH, SLOTS, START, UNITS, slots
+from clipdown.views.token_costs import FORMAT, PATH, RUNS, SLOTS, START, UNITS, slots
 from tools.corpus import corpus_pages
 from tools.tokenizer import NODE_MODULES, declaration, declaration_codes, tokenizer
 
 # Words of each language. Chinese and Japanese have the most pairs of characters to learn.
-WORDS = {"zh": 400_000, "ja": 300_000, "ko": 250_000, "en": 250_000}
+WORDS = {"zh": 400_000, "ja": 300_000, "ko": 250_000, "en": 700_000}
 WORDS |= dict.fromkeys(("ru", "hi", "ar", "de", "fr", "es", "pt", "vi", "fi"), 100_000)
 OTHER_WORDS = 40_000
 CLAUSE = 9  # words
 PAGE_CHARACTERS = 5000
 FILE_CHARACTERS = 6000
 MAX_FILES = 150  # of each kind of code
-ROUNDS = 6
+ROUNDS = 7
+STEP = 4  # units; coarser weights compress better
 PRIOR_WEIGHT = 3  # a slot that is seen this often moves half way from its prior
 SHARED_BYTES = 0.3  # what a character that was never seen saves, beside others, on its cost alone
 
@@ -44,7 +45,7 @@ def main() -> None:
     parser.add_argument("--corpus", type=Path, required=True)
     corpus = parser.parse_args().corpus
     random.seed(0)
-    text = START.join([*_pages(corpus), *_code(), *_sentences(), *_other_scripts()])
+    text = "\n\n".join([*_pages(corpus), *_code(), *_sentences(), *_other_scripts()])
     tables = _fit(text, tokenizer("o200k_base"))
     np.savez_compressed(PATH.resolve(), format=FORMAT, tables=tables)
     print(f"Fitted on {len(text):,} characters; wrote {PATH.stat().st_size:,} bytes.")
@@ -93,12 +94,12 @@ def _other_scripts() -> Iterator[str]:
             yield first_half
 
 
-def _fit(text: str, encoding: Encoding) -> NDArray[np.int8]:
+def _fit(text: str, encoding: Encoding) -> NDArray[np.int16]:
     """Each table in turn takes up what the others leave unexplained."""
     wanted = _token_starts(text, encoding)
     indices = slots(START + text)
     alone = [len(encoding.encode_ordinary(chr(code))) for code in range(SLOTS)]
-    priors = [np.array(alone) - SHARED_BYTES, np.zeros(SLOTS), np.zeros(SLOTS)]
+    priors = [np.array(alone) - SHARED_BYTES, *np.zeros((len(RUNS), SLOTS))]
     tables = [prior.copy() for prior in priors]
     total = tables[0][indices[0]]
     for _ in range(ROUNDS):
@@ -108,7 +109,7 @@ def _fit(text: str, encoding: Encoding) -> NDArray[np.int8]:
             step /= np.bincount(index, minlength=SLOTS) + PRIOR_WEIGHT
             table += step
             total += step[index]
-    return np.clip(np.round(np.array(tables) * UNITS), -127, 127).astype(np.int8)
+    return (np.round(np.array(tables) * UNITS / STEP) * STEP).astype(np.int16)
 
 
 def _token_starts(text: str, encoding: Encoding) -> NDArray[np.intp]:
