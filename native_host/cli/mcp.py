@@ -1,5 +1,6 @@
 """Serve MCP over stdin and stdout."""
 
+import signal
 from argparse import ArgumentParser, Namespace
 
 from clipdown.native_host.cli.arguments import add_access_options
@@ -12,5 +13,7 @@ def configure(parser: ArgumentParser) -> None:
 async def run(arguments: Namespace) -> int:
     from clipdown.native_host.mcp.server import serve_stdio
 
+    # The SDK reads stdin in a thread that cannot be interrupted. Our children end when we do.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     await serve_stdio(arguments.allow_private, arguments.ignore_robots)
     return 0

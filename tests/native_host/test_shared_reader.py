@@ -34,8 +34,10 @@ async def test_one_clients_heavy_pages_stall_no_other_client(reader, monkeypatch
     await asyncio.wait([greedy])
 
 
-async def test_ordinary_load_starts_a_process_a_core(reader, monkeypatch):
-    monkeypatch.setattr(shared_reader, "STALL_SECONDS", 0.15)  # less than a worker's start
+async def test_ordinary_load_starts_a_process_a_core_however_slowly(reader, monkeypatch, tmp_path):
+    monkeypatch.setattr(shared_reader, "STALL_SECONDS", 1)
+    (tmp_path / "sitecustomize.py").write_text("import time; time.sleep(1.1)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     (pid,) = set(await asyncio.gather(*(reader.run(os.getpid) for _ in range(10))))
     assert pid != os.getpid()
 

@@ -2,12 +2,17 @@
 
 import asyncio
 import json
+import os
+import re
+import sys
 from pathlib import Path
 
 import psutil
 
+from clipdown.settings import DEFAULT_PORT
 from tests.support.agents import agent, eventually, hub_here, move_port, run_clipdown, serving
 
+README = Path(__file__).parents[3] / "README.md"
 NODE_CLIENT = Path(__file__).with_name("node_client.mjs")
 
 
@@ -65,3 +70,22 @@ async def test_another_programs_port_and_a_wrong_one_are_named(server):
     assert (status, f"Port {server.port} is held" in message) == (1, True)
     assert not [request for request in server.requests if "authorization" in request.headers]
     assert (await run_clipdown("serve", "--port", 70000))[0] == 2
+
+
+async def test_the_readmes_example_prints_a_page(home, server):
+    blocks = re.findall(r"```python\n(.*?)```", README.read_text("utf-8"), re.DOTALL)
+    (example,) = [block for block in blocks if "websockets" in block]
+    assert len(example.splitlines()) <= 10
+    port = move_port(home, allow_private=[server.host])
+    url = server.add("/", "<title>Tides</title><p>The moon pulls the sea.</p>")
+    for theirs, ours in ((f":{DEFAULT_PORT}/", f":{port}/"), ("https://example.com/", url)):
+        assert theirs in example
+        example = example.replace(theirs, ours)
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    async with hub_here():
+        script = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-c", example),
+            stdout=asyncio.subprocess.PIPE,
+            env=os.environ | {"PATH": path},
+        )
+        assert (await script.communicate())[0].split() == b"# Tides The moon pulls the sea.".split()

@@ -3,6 +3,8 @@
 import asyncio
 import os
 import re
+import signal
+import subprocess
 import threading
 import typing
 from contextlib import asynccontextmanager
@@ -95,6 +97,17 @@ async def test_errors_tabs_and_cancelling_under_the_older_handshake(home, server
         await eventually(lambda: "/slow" in server.paths)
         slow.cancel()
         await eventually(hung_up.is_set)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
+def test_ctrl_c_ends_a_server_that_waits_for_input():
+    pipe = subprocess.PIPE
+    with subprocess.Popen([*CLIPDOWN, "mcp"], stdin=pipe, stdout=pipe) as server:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        server.stdin.flush()
+        assert server.stdout.readline()
+        server.send_signal(signal.SIGINT)
+        assert server.wait(30) == -signal.SIGINT
 
 
 def test_a_page_cannot_speak_outside_the_fence():
