@@ -164,7 +164,7 @@ async def test_a_background_tab_is_shown_read_and_closed(browser, client, server
     document = await read(client, url, wait_for="#done")
 
     assert "The finished report." in document["markdown"]
-    assert browser.urls() == []
+    wait_until(lambda: browser.urls() == [])
     title = browser.in_extension("return chrome.action.getTitle({})")
     assert title == f"An agent is reading {server.origin}"
 
@@ -219,7 +219,7 @@ async def test_a_redirect_off_the_granted_site_is_refused_unnamed(
 
     assert error.code == "consent_required"
     assert "abc123" not in json.dumps(error.data) + error.message
-    assert browser.urls() == []
+    wait_until(lambda: browser.urls() == [])
     browser.grant(target)
     assert (await read(client, url))["url"] == target
 
@@ -276,7 +276,7 @@ async def test_cancelling_closes_the_background_tab(browser, client, server):
 async def test_failures_have_their_codes(browser, client, server, page, options, code):
     browser.grant(url := server.add("/", page))
     assert (await refusal(client, url, **{"timeout": 30} | options)).code == code
-    assert browser.urls() == []
+    wait_until(lambda: browser.urls() == [])
 
 
 @chromium_only

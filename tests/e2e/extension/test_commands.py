@@ -68,7 +68,7 @@ def test_a_linked_page_is_rendered_signed_in_and_closed_again(browser, server, o
     assert choose(browser, tab, "copy-link", "a").startswith("Copied the linked page")
 
     assert "The Moon pulls" in browser.clipboard()
-    assert browser.urls() == [server.url()]
+    wait_until(lambda: browser.urls() == [server.url()])
 
 
 @chromium_only
