@@ -132,6 +132,7 @@ class _Host:
         async with hubs.Hub(browser=tabs) as hub:
             self._hub = hub
             self._hub_tried.set()
-            await hub.operations.convert_capture(_WARM_UP, Options())
+            with suppress(ClipdownError):  # a worker that dies is replaced at the next page
+                await hub.operations.convert_capture(_WARM_UP, Options())
             self._has_warm_worker = True
             await asyncio.Event().wait()

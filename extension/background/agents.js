@@ -5,7 +5,7 @@ import { originOf, siteName } from "../shared/sites.js";
 import { grantsInForce, leftGrantedSites, withConsent } from "./consent.js";
 import { readInBackground, readOpenTab } from "./reading.js";
 import { showBadge, showNotice } from "./report.js";
-import { captureTab, isAsleep, runInTab } from "./tab.js";
+import { isAsleep, runInTab } from "./tab.js";
 
 // Long enough for a person who is at the screen, so that their "yes" needs no second request.
 const ANSWER_WAIT_MS = 8000;
@@ -59,7 +59,7 @@ async function capture(request, cancelled) {
       signal: cancelled,
       mayRead: (url) => origins.includes(originOf(url) ?? ""),
       leftSite: leftGrantedSites,
-      capture: (tab, request) => captureTab(tab, { ...request, origins }),
+      origins,
     };
     return tab ? readOpenTab(tab, reading) : readInBackground(url, reading);
   });

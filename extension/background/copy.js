@@ -3,13 +3,14 @@
 import { Failure } from "../shared/failure.js";
 import { ALL_SITES, hasAccess, originOf, patternFor, siteName } from "../shared/sites.js";
 import { adviceFor, counted, sizeInWords } from "../shared/wording.js";
+import { captureTab, complete, glance } from "./capture.js";
 import { prepareClipboard, writeClipboard } from "./clipboard.js";
 import { convert } from "./convert.js";
 import { needsSetup } from "./host.js";
 import { ask } from "./questions.js";
 import { readInBackground } from "./reading.js";
 import { report, showBadge } from "./report.js";
-import { captureTab, isAsleep, runInTab } from "./tab.js";
+import { isAsleep, runInTab } from "./tab.js";
 
 const LOAD_SECONDS = 30;
 const SLOW_MS = 300;
@@ -24,11 +25,15 @@ let copyOnClipboard = 0;
 /** The selection if there is one, or else the page's main content. @param {Context} context */
 export function copy(context) {
   return copying(context, async () => {
-    const capture = await captureChoice(context);
-    return [
-      capture.excerpt ? "Copied the selection" : "Copied as Markdown",
-      await convert(capture),
-    ];
+    /** @type {CaptureRequest} */
+    const request = { target: "selection" };
+    const glanced = await (context.menu ? captureChoice(context) : glance(context.tab, request));
+    // The host converts while the page is searched for more, as there is seldom any.
+    const early = convert(glanced);
+    early.catch(() => {}); // it is awaited below if it counts
+    const whole = context.menu ? glanced : await complete(context.tab, request, glanced);
+    const document = await (whole === glanced ? early : convert(whole));
+    return [whole.excerpt ? "Copied the selection" : "Copied as Markdown", document];
   });
 }
 
@@ -150,7 +155,6 @@ function readUnseen(url, beside) {
     mayRead: hasAccess,
     leftSite: () =>
       new Failure("no_access", "The link leads on to another site. Open it and copy it there."),
-    capture: captureTab,
   });
 }
 

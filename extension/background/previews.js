@@ -1,10 +1,10 @@
 // The captures behind open previews. They are kept in memory only, until their tab closes.
 
 import { Failure } from "../shared/failure.js";
+import { captureTab } from "./capture.js";
 import { convert } from "./convert.js";
 import { captureChoice } from "./copy.js";
 import { saveNote } from "./save.js";
-import { captureTab } from "./tab.js";
 
 /** @typedef {"selection" | "main" | "page"} Scope */
 /** @typedef {{source: chrome.tabs.Tab, captures: Partial<Record<Scope, TabCapture>>, tabId?: number}} Preview */

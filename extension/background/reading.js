@@ -3,6 +3,7 @@
 
 import { Failure } from "../shared/failure.js";
 import { originOf } from "../shared/sites.js";
+import { captureTab, glance } from "./capture.js";
 import { convert } from "./convert.js";
 import { fetchFile } from "./files.js";
 import { navigated, pause, runInTab, until } from "./tab.js";
@@ -20,7 +21,7 @@ const CAPTURE_MARGIN_MS = 500;
  * @property {number} seconds
  * @property {(url: string) => boolean | Promise<boolean>} mayRead
  * @property {() => Failure} leftSite the failure when the tab ends up where it may not be read
- * @property {(tab: chrome.tabs.Tab, request: CaptureRequest) => Promise<TabCapture>} capture
+ * @property {string[]} [origins] for an agent: checked again in the page itself
  * @property {chrome.tabs.Tab} [beside] the person's tab, whose window and cookies it shares
  * @property {string | null} [waitFor]
  * @property {boolean} [snapshot]
@@ -106,16 +107,18 @@ async function follow(tabId, reading, deadline) {
 async function readWhenLoaded(tab, reading, deadline) {
   while (!(await progress(tab, null)).parsed) await pause(POLL_MS);
   // Judged before waiting, or a bot check would have the time to solve itself.
-  await convert(await reading.capture(tab, { target: "page", glance: true })).catch((failure) => {
-    if (failure.code === "blocked") throw failure;
-  });
+  await convert(await glance(tab, { target: "page", origins: reading.origins })).catch(
+    (failure) => {
+      if (failure.code === "blocked") throw failure;
+    },
+  );
   return captureAll(tab, reading, deadline, await settle(tab, reading, deadline));
 }
 
 /** @param {chrome.tabs.Tab} tab @param {Reading} reading @param {number} deadline @param {string[]} warnings */
-async function captureAll(tab, { capture, snapshot }, deadline, warnings) {
+async function captureAll(tab, { origins, snapshot }, deadline, warnings) {
   const seconds = Math.max(0, deadline - CAPTURE_MARGIN_MS - Date.now()) / 1000;
-  const page = await capture(tab, { target: "page", snapshot, seconds });
+  const page = await captureTab(tab, { target: "page", origins, snapshot, seconds });
   return { ...page, warnings: [...warnings, ...(page.warnings ?? [])] };
 }
 

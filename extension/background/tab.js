@@ -1,68 +1,12 @@
 // Running our scripts in a tab.
 
-import { Failure, unwrap } from "../shared/failure.js";
-import { hasAccess, originOf } from "../shared/sites.js";
+import { Failure } from "../shared/failure.js";
+import { originOf } from "../shared/sites.js";
 
-const CAPTURE_FILES = [
-  "page/serialize.js",
-  "page/rows.js",
-  "page/collect.js",
-  "page/selection.js",
-  "page/frames.js",
-  "page/capture.js",
-];
-// A page that shows a dialog or runs an endless loop never gets to our script.
-const ANSWER_DEADLINE_MS = 45_000;
-const FRAMES_DEADLINE_MS = 3000;
 // In Chromium, a script can reach the page's process before the permission that a click gave.
 const PERMISSION_DELAYS_MS = [1, 10, 50, 250];
 
 /** @typedef {chrome.tabs.Tab & {frameId?: number}} Place a tab, or one frame of it */
-
-/**
- * The tab's page, with those of its frames from other sites that may be read.
- * @param {Place} tab
- * @param {CaptureRequest} request
- * @returns {Promise<TabCapture>}
- */
-export async function captureTab(tab, request) {
-  const page = await captureOnce(tab, request);
-  const allowed = [];
-  for (const origin of page.framed?.filter(originOf) ?? []) {
-    if (request.origins ? request.origins.includes(origin) : await hasAccess(origin))
-      allowed.push(origin);
-  }
-  if (!allowed.length) return page;
-  try {
-    const frames = await until(
-      AbortSignal.timeout(FRAMES_DEADLINE_MS),
-      readFrames(tab, allowed),
-      unresponsive,
-    );
-    return frames.length ? captureOnce(tab, { ...request, frames }) : page;
-  } catch {
-    return {
-      ...page,
-      warnings: [...(page.warnings ?? []), "A frame did not answer, so its content is missing."],
-    };
-  }
-}
-
-/** @param {Place} tab @param {string[]} origins @returns {Promise<FrameContent[]>} */
-async function readFrames(tab, origins) {
-  const where = { target: { tabId: tab.id, allFrames: true }, injectImmediately: true };
-  await inject({ ...where, files: ["page/serialize.js", "page/frames.js"] });
-  const func = (/** @type {string[]} */ origins) => globalThis.clipdownFrames?.read(origins);
-  const frames = await inject({ ...where, func, args: [origins] });
-  return frames.map(({ result }) => result).filter(Boolean);
-}
-
-/** @param {Place} tab @param {CaptureRequest} request @returns {Promise<TabCapture>} */
-async function captureOnce(tab, request) {
-  const files = [...CAPTURE_FILES, ...(request.snapshot ? ["page/snapshot.js"] : [])];
-  const work = runInTab(tab, files, (request) => clipdownTab.capture(request), request);
-  return unwrap(await until(AbortSignal.timeout(ANSWER_DEADLINE_MS), work, unresponsive));
-}
 
 /**
  * Load `files` into the page, then call `func` there. It must return something.
@@ -95,7 +39,7 @@ export async function runInTab(tab, files, func, argument) {
 }
 
 /** @param {any} injection @returns {Promise<{result?: any, error?: unknown}[]>} */
-async function inject(injection) {
+export async function inject(injection) {
   for (const delay of PERMISSION_DELAYS_MS) {
     try {
       return await chrome.scripting.executeScript(injection);
@@ -134,7 +78,7 @@ export function isAsleep(tab) {
   return tab.discarded || Boolean(tab.frozen);
 }
 
-function unresponsive() {
+export function unresponsive() {
   return new Failure("timeout", "The page is not responding. Close its dialog, or reload it.");
 }
 

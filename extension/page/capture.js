@@ -3,14 +3,45 @@
   const MAX_FILE_BYTES = 40 * 1024 * 1024;
   const SELECTED_IN_FRAME = "To copy a selection in a frame from another site, right-click it.";
 
-  /** @param {CaptureRequest} request @returns {Promise<Outcome>} */
-  async function capture(request) {
+  /** @param {CaptureRequest} request */
+  function glance(request) {
+    return guarded(request, async () => {
+      const selected = request.target === "selection" ? clipdownSelection.find() : null;
+      if (typeof selected === "string")
+        return { text: selected, type: "text/plain", excerpt: true };
+      if (selected) return { text: clipdownPage.serialize(selected), excerpt: true };
+      if (!pickedFor(request) && !/html/.test(document.contentType))
+        return { ...(await file()), status: status() };
+      return { ...page(request, {}, []), framed: clipdownFrames.origins() };
+    });
+  }
+
+  /** The page again, with its long lists and other sites' frames. Null if that adds nothing. @param {CompletionRequest} request */
+  function complete(request) {
+    return guarded(request, async () => {
+      const { seconds, snapshot } = request;
+      const collected = await clipdownLists.collect({ within: pickedFor(request), seconds });
+      const warnings = [...request.warnings, ...collected.warnings];
+      const frames = clipdownFrames.byElement(request.frames);
+      if (!collected.lists.size && !frames.size && !warnings.length && !snapshot) return null;
+      const content = page(request, { lists: collected.lists, frames }, warnings);
+      return snapshot ? { ...content, snapshot: await look() } : content;
+    });
+  }
+
+  /**
+   * @param {CaptureRequest} request
+   * @param {() => Promise<Partial<TabCapture> | null>} read
+   * @returns {Promise<Outcome>}
+   */
+  async function guarded({ origins }, read) {
     // Checked here, in the very document that is read: a tab can navigate at any moment.
-    if (request.origins && !request.origins.includes(location.origin)) {
+    if (origins && !origins.includes(location.origin)) {
       return failure("navigated", "The tab went to another site while it was being read.");
     }
     try {
-      return { result: { type: "text/html", ...(await contentFor(request)), url: location.href } };
+      const content = await read();
+      return { result: content && { type: "text/html", ...content, url: location.href } };
     } catch (error) {
       if (error instanceof RangeError) {
         return failure("too_large", "The page is too large. Select a part of it and copy that.");
@@ -19,24 +50,18 @@
     }
   }
 
-  /** @param {CaptureRequest} request @returns {Promise<Partial<TabCapture>>} */
-  async function contentFor({ target, glance, snapshot, seconds, frames = [] }) {
-    const selected = target === "selection" ? clipdownSelection.find() : null;
-    if (typeof selected === "string") return { text: selected, type: "text/plain", excerpt: true };
-    if (selected) return { text: clipdownPage.serialize(selected), excerpt: true };
+  /** @param {CaptureRequest} request @param {SerializeOptions} options @param {string[]} warnings */
+  function page(request, options, warnings) {
+    const picked = pickedFor(request);
+    if (request.target === "selection" && clipdownFrames.hasFocus())
+      warnings.push(SELECTED_IN_FRAME);
+    const text = clipdownPage.serialize(picked, options);
+    return picked ? { text, warnings, excerpt: true } : { text, warnings, status: status() };
+  }
 
-    const within = target === "picked" ? (clipdownPicker.picked ?? undefined) : undefined;
-    if (!within && !/html/.test(document.contentType))
-      return { ...(await file()), status: status() };
-    const { lists, warnings = [] } = glance ? {} : await clipdownLists.collect({ within, seconds });
-    const text = clipdownPage.serialize(within, {
-      lists,
-      frames: clipdownFrames.byElement(frames),
-    });
-    if (target === "selection" && clipdownFrames.hasFocus()) warnings.push(SELECTED_IN_FRAME);
-    const content = { text, warnings, framed: glance ? [] : clipdownFrames.origins() };
-    if (within) return { ...content, excerpt: true };
-    return { ...content, status: status(), snapshot: snapshot ? await look() : undefined };
+  /** @param {CaptureRequest} request */
+  function pickedFor({ target }) {
+    return (target === "picked" && clipdownPicker.picked) || undefined;
   }
 
   /** What the browser shows in a viewer of its own, such as plain text or a PDF. */
@@ -69,5 +94,5 @@
     return { error: { code, message } };
   }
 
-  globalThis.clipdownTab = { capture };
+  globalThis.clipdownTab = { glance, complete };
 })();

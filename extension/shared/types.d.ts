@@ -21,7 +21,7 @@ interface TabCapture {
   status?: number;
   excerpt?: boolean;
   warnings?: string[];
-  /** The origins of its frames from other sites. */
+  /** After a glance that may have missed something: the origins of its frames from other sites. */
   framed?: string[];
   snapshot?: { html: string; resources: Resources };
 }
@@ -46,11 +46,13 @@ interface CaptureRequest {
   target: "page" | "selection" | "picked";
   /** For an agent: the only origins that may be read. */
   origins?: string[];
-  /** As the page stands, with no scrolling for the rest of a long list. */
-  glance?: boolean;
   snapshot?: boolean;
   seconds?: number;
-  frames?: FrameContent[];
+}
+
+interface CompletionRequest extends CaptureRequest {
+  frames: FrameContent[];
+  warnings: string[];
 }
 
 interface FrameContent {
@@ -65,7 +67,10 @@ declare var clipdownFrames: {
   byElement(contents: FrameContent[]): Map<Element, string>;
 };
 
-declare var clipdownTab: { capture(request: CaptureRequest): Promise<Outcome> };
+declare var clipdownTab: {
+  glance(request: CaptureRequest): Promise<Outcome>;
+  complete(request: CompletionRequest): Promise<Outcome>;
+};
 declare var clipdownProgress: {
   report(waitFor: string | null): {
     origin: string;
