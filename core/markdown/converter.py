@@ -45,17 +45,19 @@ class Converter(_Base):  # type: ignore[misc]
         return str(self.get_conv_fn_cached(name)(node, text, parent_tags))
 
     def _join(self, parts: list[Any], parent_tags: Tags) -> str:
+        if len(parts) == 1 and isinstance(parts[0], str):
+            return self.escape(parts[0], parent_tags)
         pieces: list[str] = []
         after_marker = False
-        for is_text, run in groupby(parts, lambda part: isinstance(part, str)):
-            if is_text:
+        for kind, run in groupby(parts, type):
+            if kind is str:
                 text = self.escape("".join(run), parent_tags)
                 # `[^1](` would begin a link, and `[^1]:` a note.
                 pieces.append(escaping.ESCAPE + text if after_marker and text[0] in "(:" else text)
                 continue
             for node in run:
                 text = self.process_tag(node, parent_tags)
-                if pieces and pieces[-1].endswith("!") and text.startswith("["):
+                if text[:1] == "[" and pieces and pieces[-1].endswith("!"):
                     pieces[-1] = pieces[-1][:-1] + escaping.ESCAPE + "!"
                 pieces.append(text)
                 after_marker = node.name == "noteref"

@@ -51,32 +51,31 @@ class Flow:
     def _walk(self, content: Element) -> None:
         ends: list[End] = []
         for event, element in etree.iterwalk(content, events=("start", "end")):
-            if event == "start":
-                start = _STARTS.get(element.tag)  # type: ignore[arg-type]
-                ends.append(start and start(self, element))
-                # The nodes for code, formulas and markers have taken their text already.
-                text = None if start in _READS_OWN_TEXT else element.text
-            else:
+            if event == "end":
                 if end := ends.pop():
                     end()
                 text = element.tail if ends else None
-            if text:
+            elif start := _STARTS.get(element.tag):  # type: ignore[arg-type]
+                ends.append(start(self, element))
+                # The nodes for code, formulas and markers have taken their text already.
+                text = None if start in _READS_OWN_TEXT else element.text
+            else:
+                ends.append(None)
+                text = element.text
+            # Most texts are the indentation between blocks.
+            if text and (self._line.parts or not text.isspace()):
                 self._text(text)
 
     def _text(self, text: str) -> None:
-        line = self._line
-        if text.isspace():
-            if line.parts:
-                line.space(self._marks)
-            return
+        line, marks = self._line, self._marks
         if not text.isascii() or "\x7f" in text:
             text = clean_text(text)
         if text[:1].isspace():
-            line.space(self._marks)
+            line.space(marks)
         if words := " ".join(text.split()):
-            self._add(words, self._marks)
+            self._add(words, marks)
             if text[-1].isspace():
-                line.space(self._marks)
+                line.space(marks)
 
     def _add(self, piece: str | Node, marks: Marks) -> None:
         if self._bullet:
@@ -136,7 +135,7 @@ class Flow:
         before = self._marks
         if mark in before:
             return None
-        marks = tuple(other for other in before if other.name != mark.name and other is not CODE)
+        marks = [other for other in before if other.name != mark.name and other is not CODE]
         self._marks = (*marks, mark, CODE) if CODE in before else (*marks, mark)
         return partial(setattr, self, "_marks", before)
 

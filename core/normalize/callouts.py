@@ -78,7 +78,9 @@ def _classify(class_list: str) -> tuple[str | None, bool] | None:
             continue
         if is_family and not name.startswith("alert"):
             return _KINDS[word], True
-        if name in _BARE_KINDS or (holders and (name == word or name.startswith(holders))):
+        if name in _BARE_KINDS or (
+            holders and (name == word or name.startswith((*holders, "is-")))
+        ):
             return _KINDS[word], False
     return (None, True) if is_family else None
 

@@ -141,7 +141,7 @@ def _markers(body: Element, page_url: str | None) -> Iterator[tuple[Element, str
         if not href or "#" not in href:
             continue
         address, _, fragment = href.partition("#")
-        if not fragment or not page.endswith(address):
+        if not fragment or not page.endswith(address.lstrip(".")):
             continue
         pattern = _NAMED_MARKER if link.get("role") in _MARKER_ROLES else _MARKER
         match = pattern.fullmatch((short_text(link, _LONGEST_MARKER) or "").lower())
@@ -270,7 +270,7 @@ def _tidy_note(note: Element, mark: str, marker_names: set[str]) -> None:
             drop(element)
     for element in note.iter():
         text = short_text(element, _LONGEST_MARKER) if element is not note else None
-        if text and text.strip("[]().: ").lower() == mark and element.tag != "p":
+        if text and text.strip("[]().: ").lower() in (mark, "") and element.tag != "p":
             drop(element)
             break
         if not is_blank(element.text):

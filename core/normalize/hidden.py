@@ -48,6 +48,7 @@ _PANEL = re.compile(
     r"|spoiler|toggle-?_?content|(?:read|show)-?_?more|expand|disclosure|transcript|slide\b"
 )
 _OVERLAY = re.compile(r"(?i)modal|menu|drawer|pop-?up|popover|dropdown|overlay|tooltip|dialog|nav")
+_LIGATURE = re.compile(r"[a-z_]+")  # an icon font draws this word as a picture
 _COPY = re.compile(r"(?i)clone|duplicate")
 _OVERLAY_ROLES = names("dialog alertdialog menu listbox tooltip navigation")
 _LONGEST_LABEL = 60
@@ -100,7 +101,7 @@ def _hidden(survey: Survey, is_rendered: bool, is_styled: bool) -> Iterator[Elem
     for element in styled:
         look = look_of(element)
         if (
-            look.is_hidden
+            (look.is_hidden and not _is_replaced_by_a_picture(element))
             or look.is_folded
             or (look.is_faded and not fades_in and _is_plain_text(element))
             or (look.is_inkless and _is_plain_text(element))
@@ -134,6 +135,12 @@ def _hides(class_list: str) -> bool:
     return is_hidden
 
 
+def _is_replaced_by_a_picture(element: Element) -> bool:
+    """A swatch or a logo: a link of a word or two, pushed aside for its background."""
+    is_indented = element.tag == "a" and "text-indent" in element.get("style", "")
+    return is_indented and len(text_of(element).split()) <= 2 and look_of(element).display != "none"
+
+
 def _is_plain_text(element: Element) -> bool:
     """Whether no child has a style of its own that could make it visible."""
     return (
@@ -162,6 +169,9 @@ def _is_unseen_or_a_copy(element: Element) -> bool:
     ):
         return True
     text = short_text(element, _LONGEST_TWIN)
+    is_icon = element.tag in ("i", "mat-icon") or "icon" in element.get("class", "")
+    if is_icon and _LIGATURE.fullmatch(text or ""):
+        return True
     return text is not None and any(
         twin is not None
         and twin.get("aria-hidden") != "true"

@@ -90,7 +90,8 @@ def _source_of(image: Element) -> str | None:
 
 def _sources(image: Element) -> Iterator[str | None]:
     """The addresses that may be the picture's, the best first."""
-    yield from map(image.get, _LAZY_SOURCES)
+    # Some of these attributes are only flags, as in `data-lazy="true"`.
+    yield from (v for v in map(image.get, _LAZY_SOURCES) if v and ("." in v or "/" in v))
     yield from (_largest(image.get(name)) for name in _SOURCE_SETS)
     yield image.get("src")
     parent = image.getparent()

@@ -55,7 +55,8 @@ def _adds_something(title: str, link: Element, address: str) -> bool:
     title, text = " ".join(title.lower().split()), text_of(link).lower().removesuffix("()")
     repeats_text = title in text or (len(text) > 3 and text in title)
     names_article = f"/wiki/{title.replace(' ', '_')}" in unquote(address).lower()
-    return not repeats_text and not names_article
+    is_address = title.startswith(("/", "http"))
+    return not (repeats_text or names_article or is_address)
 
 
 def _narrow(card: Element, address: str) -> None:

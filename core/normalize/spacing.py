@@ -75,6 +75,10 @@ def _space_from_words(element: Element) -> None:
 
 def _space_seams(element: Element) -> None:
     """Put a space where an element touches a neighbour that is not the rest of its word."""
+    if not element.text and not element.tail and len(element) == 0:  # an icon, drawn by CSS
+        if element.get("class") and not _in_code(element):
+            element.tail = " "
+        return
     tail, before = element.tail, text_before(element)[-_CONTEXT:]
     following = None if tail else element.getnext()
     if following is not None and (following.tag in BLOCK_TAGS or following.tag in _UNSPACED):

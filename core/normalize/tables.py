@@ -170,7 +170,7 @@ def _header(rows: list[Row], columns: list[int], filled: set[Element]) -> Elemen
         for source in dict.fromkeys(row[column].cell for row in rows if column in row):
             if match := _ALIGNMENT.search(source.get("align") or source.get("style", "")):
                 cell.set("align", match[1])
-            if source in filled and (source not in used or _can_repeat(source)):
+            if source in filled and (source not in used or (len(rows) > 1 and _can_repeat(source))):
                 part = deepcopy(source) if source in used else source
                 part.tag, part.tail = "span", " "
                 cell.append(part)

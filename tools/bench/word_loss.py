@@ -42,7 +42,8 @@ DROPPED_BY_DESIGN = {
     "[class*='d-']",
     "closed menus and repeats (aria-hidden)": "[aria-hidden=true]",
     "names of icons": "[class*=material-icons], [class*=material-symbols], .google-symbols",
-    "code gutters and toolbars": "[class*=linenos], [class*=line-num], .gutter, .lnt, .ln, .crayon-nums, "
+    "code gutters and toolbars": "[class*=linenos], [class*=line-num], .gutter, "
+    ".lnt, .ln, .crayon-nums, "
     "[class*=code i] button, [class*=copy i], .mw-editsection",
     "masked mail addresses, unmasked": "[data-cfemail]",
 }

@@ -48,10 +48,12 @@ _LEVELS = 7
 
 def language_of(sample: Element) -> str | None:
     """The language, "" if the page says that it is plain text, or None if the page is silent."""
-    code = first(sample, "code")
+    code = sample if sample.tag == "code" else first(sample, "code")
     # GitLab names the language on each line.
     inner = [] if code is None else [code, *(line for line in code[:1] if line.get("lang"))]
-    for element in (*inner, sample):
+    # A sample inside a `pre` may leave its language to the `pre`.
+    outer = [] if sample.tag == "pre" else list(islice(sample.iterancestors("pre"), 1))
+    for element in (*inner, sample, *outer):
         if (language := _declared(element, is_sample=True)) is not None:
             return language
     for wrapper in nearest(sample, _LEVELS):

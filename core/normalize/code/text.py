@@ -8,7 +8,7 @@ from lxml import etree
 from clipdown.normalize.code.languages import language_named
 from clipdown.normalize.code.toolbars import is_action
 from clipdown.normalize.css import look_of
-from clipdown.tree import BLOCK_TAGS, Element, names, outermost, short_text
+from clipdown.tree import BLOCK_TAGS, Element, is_blank, names, outermost, short_text, text_before
 
 _CONTROLS = names("button clipboard-copy input select textarea")
 _LINE_TAGS = BLOCK_TAGS - {"td", "th"}
@@ -35,33 +35,39 @@ def sample_in(pre: Element) -> tuple[Element, str, str]:
     Chat pages put a whole widget into the `pre`, with the code some levels down.
     """
     samples = outermost(pre, "pre", "code")
-    if len(samples) != 1 or not _is_widget(pre, samples[0]):
+    if not samples:  # an editor's box, beside its toolbar
+        samples = [box for box in pre.iter("div") if look_of(box).keeps_newlines][:2]
+    if len(samples) != 1 or (words := _words_around(samples[0], pre)) is None:
         return pre, "", ""
-    sample = samples[0]
+    labels = [name for name in map(language_named, words) if name]
+    captions = [word for word in words if language_named(word) is None]
+    # Beside a plain `code`, other words are a prompt or the output, and part of the sample.
+    if captions and not any(child.tag == "div" for child in pre):
+        return pre, "", ""
+    return samples[0], " ".join(captions), labels[0] if labels else ""
+
+
+def _words_around(sample: Element, pre: Element) -> list[str] | None:
+    """The lines of the toolbars around a sample, or None if there is more than toolbars."""
     words = []
     for box in (sample, *sample.iterancestors()):
         if box is pre:
             break
+        if not is_blank(box.tail) or not is_blank(text_before(box)):
+            return None
         for other in (*box.itersiblings(preceding=True), *box.itersiblings()):
+            is_loose = not is_blank(other.tail) or not is_blank(text_before(other))
+            if is_loose or _LINE.search(other.get("class", "")):
+                return None
             text = code_text(other, limit=_LONGEST_TOOLBAR)
             if len(text) > _LONGEST_TOOLBAR:
-                return pre, "", ""
+                return None
             words += [line.strip() for line in text.splitlines() if not is_action(line.strip())]
-    labels = [name for name in map(language_named, words) if name]
-    captions = [word for word in words if language_named(word) is None]
-    return sample, " ".join(captions), labels[0] if labels else ""
-
-
-def _is_widget(pre: Element, sample: Element) -> bool:
-    if any((element.tail or "").strip() for element in pre) or (pre.text or "").strip():
-        return False
-    return any(child.tag == "div" for child in pre) and (
-        sample.getparent() is not pre or "\n" in "".join(sample.itertext()) or len(pre) == 2
-    )
+    return words if sum(map(len, words)) <= _LONGEST_TOOLBAR else None
 
 
 def code_text(sample: Element, limit: int | None = None) -> str:
-    if len(sample) == 0 and sample.tag not in _CONTROLS:
+    if len(sample) == 0 and limit is None:
         return _tidy(sample.text or "")
     if limit is not None and short_text(sample, 2 * limit) is None:
         return " " * (limit + 1)
@@ -76,6 +82,7 @@ def code_text(sample: Element, limit: int | None = None) -> str:
                 walk.skip_subtree()
             else:
                 lines.begin(kind)
+                lines.write(element.get("data-code-marker"))  # GitHub draws a diff's signs
                 lines.write(element.text)
         else:
             lines.end(kinds.pop())
@@ -85,9 +92,13 @@ def code_text(sample: Element, limit: int | None = None) -> str:
 
 
 def _tidy(code: str) -> str:
-    code = code.replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n").rstrip()
-    blank_lines = len(code) - len(code.lstrip())
-    return code[code.rfind("\n", 0, blank_lines) + 1 :]
+    """The code without the blank lines at its ends."""
+    code = code.replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n")
+    if not (inside := code.strip()):
+        return ""
+    start = len(code) - len(code.lstrip())
+    end = code.find("\n", start + len(inside))
+    return code[code.rfind("\n", 0, start) + 1 : None if end < 0 else end]
 
 
 def _kind(element: Element) -> str:
@@ -106,6 +117,8 @@ def _kind(element: Element) -> str:
         return "skip"
     if tag == "br":
         return "break"
+    if tag in ("td", "th"):
+        return "cell"
     if tag in _LINE_TAGS:
         return "block"
     is_line = (
@@ -159,6 +172,8 @@ class _Lines:
         if kind == "break":
             # After a real block a `br` is an empty line. After a span it ends the span's line.
             self.write("\n\n" if self._owes_newline and self._ended == "block" else "\n")
+        elif kind == "cell" and not self._at_start:
+            self.write("\t")
         elif kind in ("line", "block"):
             if self._owes_newline or not self._at_start:
                 self.write("\n")

@@ -8,6 +8,7 @@ from clipdown.normalize.code.text import code_text
 from clipdown.normalize.css import declarations, look_of, pixels
 from clipdown.normalize.survey import Survey
 from clipdown.tree import (
+    HEADING_TAGS,
     Element,
     classes_of,
     drop,
@@ -16,6 +17,7 @@ from clipdown.tree import (
     is_only_child,
     make,
     names,
+    nearest,
     outermost,
     raw_text,
     rewrite,
@@ -39,10 +41,10 @@ _LINES_OF = {
     "react-code-file-contents": names("react-file-line"),  # GitHub
     "react-code-lines": names("react-file-line"),
 }
-_BLOCK_CLASSES = names(
-    "code-block codeblock w3-code notion-code-block member-signature type-signature blob-code-block"
-)
-_CODE_CELL = re.compile(r"(?i)code|line-?_?content|highlight|source|blob")
+_BLOCK_CLASSES = names("w3-code notion-code-block member-signature type-signature")
+_LINE_CLASSES = names("line code-line codeline token-line")
+_CODE = re.compile(r"(?i)code|line-?_?content|highlight|source|blob|syntax")
+_GUTTER = re.compile(r"(?i)gutter|line|blob-num|\bln")
 _NUMBERS = re.compile(r"[\d\s]*")
 _LONGEST_GUTTER = 200_000
 
@@ -57,17 +59,28 @@ def convert_viewers(survey: Survey) -> None:
         _join_lines(widget)
     for table in list(body.iter("table")):
         _join_rows(table)
+    for box in dict.fromkeys(line.getparent() for line in survey.classed(_LINE_CLASSES)):
+        if box is not None and box.tag == "div" and _holds_only_lines(box):
+            _promote(box, is_block=True)
     for element in survey.having("style"):
         look = look_of(element)
         is_code = look.is_monospace or element.tag == "code"
         if look.keeps_newlines and is_code and element.tag in ("div", "code", "p"):
             _promote(element, is_block=element.tag != "code" or look.display == "block")
     for element in survey.classed(_BLOCK_CLASSES):
-        if element.tag in ("div", "code") and not holds(element, "pre", "p", "table", "button"):
-            _promote(element, is_block=element.tag == "div" or is_only_child(element))
+        _promote(element, is_block=element.tag == "div" and not holds(element, "pre", "p"))
     for code in body.iter("code"):
         if _is_sample(code):
             _promote(code, is_block=True)
+
+
+def _holds_only_lines(box: Element) -> bool:
+    is_code = any(_CODE.search(e.get("class", "")) for e in (box, *nearest(box, 1)))
+    return (
+        is_code
+        and all(c.tag in ("div", "pre") and _LINE_CLASSES & {*classes_of(c)} for c in box)
+        and not holds(box, "p", "img", *HEADING_TAGS)
+    )
 
 
 def _promote(element: Element, *, is_block: bool) -> None:
@@ -98,6 +111,8 @@ def _join_lines(widget: Element) -> None:
     for gutter in [cell for cell in widget.iter("td") if "gutter" in classes_of(cell)]:
         drop(gutter)
     lines = [e for e in widget.iterdescendants() if not kinds[0].isdisjoint(classes_of(e))]
+    if "fragment" in classes_of(widget) and next(iter(widget), None) not in lines[:1]:
+        return  # slides have fragments too
     if not lines:
         if "cm-content" in classes_of(widget):  # shown without an editor, with `br` for lines
             widget.tag = "pre"
@@ -119,28 +134,30 @@ def _join_rows(table: Element) -> None:
     """A table of line numbers and code, in one row or in a row for each line."""
     cells: list[Element] = []
     captions = table.findall("caption")
+    is_marked = False
     for row in table.iter("tr"):
         *gutters, cell = list(row) or [row]
         if cell.tag == "th" and not gutters and not cells:
             captions.append(cell)
             continue
-        is_code = holds(cell, "pre") or _CODE_CELL.search(cell.get("class", ""))
-        if not is_code or not gutters or cell.tag != "td" or not all(map(_is_gutter, gutters)):
+        if not gutters or cell.tag != "td" or not all(map(_is_numbers, gutters)):
             return
+        if not (holds(cell, "pre", "code") or _CODE.search(cell.get("class", ""))):
+            return
+        is_marked |= bool(_GUTTER.search(" ".join([*gutters[0].keys(), *gutters[0].values()])))
         cells.append(cell)
-    if not cells or any(holds(cell, "p") for cell in cells):
+    samples = outermost(cells[0], "pre") if len(cells) == 1 else []
+    is_one_sample = len(samples) == 1 and text_of(samples[0]) == text_of(cells[0])
+    if not is_one_sample and (not is_marked or any(holds(cell, "p") for cell in cells)):
         return
-    samples = outermost(cells[0], "pre")
-    if len(cells) > 1 and any("\n" in code_text(cell) for cell in cells):
-        return  # numbered samples, not numbered lines
     for caption in captions:
         table.addprevious(make("p", text_of(caption)))
-    if len(cells) == 1 and samples:
+    if is_one_sample:
         table.tag, table.text, table[:] = "div", None, samples
     else:
         _make_sample(table, cells)
 
 
-def _is_gutter(cell: Element) -> bool:
+def _is_numbers(cell: Element) -> bool:
     text = short_text(cell, _LONGEST_GUTTER)
     return text is not None and bool(_NUMBERS.fullmatch(text))

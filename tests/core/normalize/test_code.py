@@ -256,6 +256,84 @@ EXAMPLES = {
         "<xmp><b>a</b></xmp>",
         "```\n<b>a</b>\n```",
     ),
+    "spaces at the end of the last line": (
+        "<pre>\n\n  a  \n  </pre>",
+        "```\n  a  \n```",
+    ),
+    "sandpack": (
+        '<pre class="sp-cm sp-javascript"><code><div class="cm-line">a<br></div><div '
+        'class="cm-line"><br></div><div class="cm-line">b<br></div></code></pre>',
+        "```javascript\na\n\nb\n```",
+    ),
+    "mintlify": (
+        '<div class="code-block"><div><div>a.sh</div><div><button aria-label="Copy"></button>'
+        '<div aria-hidden="true">Copy</div><div>Ask AI</div></div></div><div><div><pre '
+        'class="shiki" language="shellscript"><code>a</code></pre></div></div></div>',
+        "a.sh\n\n```shellscript\na\n```",
+    ),
+    "gitbook": (
+        '<div><button>Copy</button><pre><code class="grid"><span class="highlight-line">'
+        '<span class="highlight-line-number"></span><span>a\n</span></span><span '
+        'class="highlight-line"><span class="highlight-line-number"></span><span>b</span>'
+        "</span></code></pre></div>",
+        "```\na\nb\n```",
+    ),
+    "a gutter that is a pre of its own": (
+        '<div class="wrap"><pre class="line-numbers">1\n2</pre><pre class="code">a\nb</pre></div>',
+        "```\na\nb\n```",
+    ),
+    "rows of a grid with no pre": (
+        '<div class="highlight"><div class="code-line"><span class="line-number">1</span>'
+        '<span>if a:</span></div><div class="code-line"><span class="line-number">2</span>'
+        "<span>  b</span></div></div>",
+        "```\nif a:\n  b\n```",
+    ),
+    "a pre for each line": (
+        '<div class="code"><pre class="line">a</pre><pre class="line">  b</pre></div>',
+        "```\na\n  b\n```",
+    ),
+    "torchlight": (
+        '<pre><code class="torchlight" data-lang="php"><div class="line"><span '
+        'class="line-number">1</span><span>a</span></div><div class="line"><span '
+        'class="line-number">2</span>&nbsp;</div><div class="line"><span class="line-number">'
+        "3</span>b</div></code></pre>",
+        "```php\na\n \nb\n```",
+    ),
+    "a label and a copy link inside the pre": (
+        '<pre><span class="code-lang">bash</span><a class="btn-clipboard" href="#">Copy</a>'
+        '<code class="language-bash">ls</code></pre>',
+        "```bash\nls\n```",
+    ),
+    "notion": (
+        '<div class="notion-code-block"><div><div role="button">Python</div></div><div '
+        'class="line-numbers notion-code-block"><div style="white-space:pre">a\n  b</div>'
+        "</div></div>",
+        "```python\na\n  b\n```",
+    ),
+    "a diff": (
+        '<table class="diff-table"><tr><td class="blob-num">1</td><td class="blob-num"></td>'
+        '<td class="blob-code"><span class="blob-code-inner" data-code-marker="-">a</span>'
+        '</td></tr><tr><td class="blob-num"></td><td class="blob-num">1</td><td '
+        'class="blob-code"><span class="blob-code-inner" data-code-marker="+">b</span></td>'
+        "</tr></table>",
+        "```\n-a\n+b\n```",
+    ),
+    "geshi": (
+        '<div class="wp_syntax"><table><tr><td class="line_numbers"><pre>1\n2</pre></td><td '
+        'class="code"><pre class="php" style="font-family:monospace;">a\nb</pre></td></tr>'
+        "</table></div>",
+        "```php\na\nb\n```",
+    ),
+    "a table of code elements": (
+        '<table><tr><td class="ln">1</td><td><code>if a:</code></td></tr><tr><td class="ln">'
+        "2</td><td><code>  b</code></td></tr></table>",
+        "```\nif a:\n  b\n```",
+    ),
+    "numbered country codes are a table": (
+        '<table><tr><td>1</td><td class="code">US</td></tr><tr><td>44</td><td class="code">'
+        "GB</td></tr></table>",
+        "| | |\n| --- | --- |\n| 1 | US |\n| 44 | GB |",
+    ),
 }
 
 

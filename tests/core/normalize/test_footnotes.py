@@ -99,6 +99,16 @@ EXAMPLES = {
         '<p>A<sup data-footnote="x]<script>">1</sup></p><div data-note="x]<script>">B</div>',
         "A<sup>1</sup>\n\nB",
     ),
+    "brackets in elements of their own": (
+        '<p>A<a href="#f" id="r" role="doc-noteref">1</a></p><aside id="f"><span><span>'
+        '[</span><a role="doc-backlink" href="#r">1</a><span>]</span></span><p>B</p></aside>',
+        "A[^1]\n\n[^1]: B",
+    ),
+    "a note in a quotation, cited from a table": (
+        '<table><tr><th>A<sup><a href="#n">1</a></sup></th></tr></table><blockquote><p>Q</p>'
+        '<p id="n">B</p></blockquote>',
+        "| A[^1] |\n| --- |\n\n> Q\n\n[^1]: B",
+    ),
 }
 
 

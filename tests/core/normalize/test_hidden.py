@@ -77,6 +77,10 @@ EXAMPLES = {
         "👩\u200d🔬 ❤️</p><pre>a&#xE0049;b</pre>",
         "ABCDE 👩\u200d🔬 ❤️\n\n```\nab\n```",
     ),
+    "a ligature, and an answer under its question": (
+        '<div class="q"><i aria-hidden="true">expand_more</i>Why?</div><div class="hidden">A</div>',
+        "Why?\n\nA",
+    ),
 }
 
 

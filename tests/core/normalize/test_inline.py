@@ -56,6 +56,12 @@ EXAMPLES = {
         "<soup>a</soup> <list>b</list>",
         "a b",
     ),
+    "seams that only a style sheet would show": (
+        '<p><cite>Ann</cite><span class="icon"></span><span>today</span> <span class="name">'
+        'status</span><span class="type">enum</span> Basket<span class="count">0</span> '
+        '<span class="c1">rain</span><span class="c2">fall</span></p>',
+        "*Ann* today status enum Basket 0 rainfall",
+    ),
 }
 
 
