@@ -1,29 +1,32 @@
 """Which heading each of a page's own ids leads to, so that a URL's fragment can name a section."""
 
-from lxml import etree
+from itertools import islice
 
 from clipdown.tree import HEADING_TAGS, Element, enclosing, is_blank, text_of
 from clipdown.views.slugs import slugs
 
-_IDS_WITHIN = etree.XPath("descendant-or-self::*/@id | descendant::a/@name", smart_strings=False)
-_IDS = etree.XPath("descendant::*/@id")
+MAX_NEIGHBOURS = 8  # elements in or before a heading that may carry its id
 
 
 def heading_ids(body: Element) -> dict[str, Element]:
     """The ids that stand for a heading. Read first: tidying removes permalinks and wrappers."""
     ids: dict[str, Element] = {}
     for heading in body.iter(*HEADING_TAGS):
-        own = _IDS_WITHIN(heading) if len(heading) else [heading.get("id")]
+        own = [_name(element) for element in islice(heading.iter(), MAX_NEIGHBOURS)]
         for name in filter(None, own + _ids_just_before(heading)):
             ids.setdefault(name, heading)  # of two with one id, a browser goes to the first
     return ids
+
+
+def _name(element: Element) -> str | None:
+    return element.get("id") or (element.get("name") if element.tag == "a" else None)
 
 
 def _ids_just_before(heading: Element) -> list[str]:
     """Of the empty elements before a heading, and the wrappers of its section."""
     names = []
     node = heading
-    while True:
+    for _ in range(MAX_NEIGHBOURS):
         previous = node.getprevious()
         if previous is not None:
             if len(previous) or not (is_blank(previous.text) and is_blank(previous.tail)):
@@ -34,7 +37,7 @@ def _ids_just_before(heading: Element) -> list[str]:
             if parent is None or parent.tag == "body" or not is_blank(parent.text):
                 break
             node = parent
-        if name := node.get("id") or (node.tag == "a" and node.get("name")):
+        if name := _name(node):
             if previous is None and _has_peer(node, heading):
                 break
             names.append(name)
@@ -56,7 +59,7 @@ def anchors_of(body: Element, ids: dict[str, Element]) -> dict[str, str]:
     }
     slug_by_heading = dict(zip(titles, slugs(titles.values()), strict=True))
     anchors: dict[str, str] = {}
-    if titles and _IDS(body):
+    if titles:
         # An element that holds no heading, such as an API's entry, is in the section around it.
         holders = {holder for heading in titles for holder in heading.iterancestors()}
         slug = None

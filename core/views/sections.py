@@ -33,12 +33,15 @@ def find_fragment(
     headings: list[Heading], anchors: Mapping[str, str], fragment: str
 ) -> Heading | None:
     """The heading for one of the page's own ids, or else for a slug."""
-    by_slug = {heading.slug: heading for heading in headings if heading.slug}
+    # A line break in a heading is a space in the Markdown, but none in the tree that `anchors` saw.
+    by_slug = {heading.slug.replace("-", ""): heading for heading in reversed(headings)}
+    by_slug |= {heading.slug: heading for heading in headings}
     for name in (fragment, unquote(fragment)):
         # GitHub prefixes the ids in a README and undoes that with a script.
-        for slug in (anchors.get(name), anchors.get(f"user-content-{name}"), name):
-            if slug in by_slug:
-                return by_slug[slug]
+        if slug := anchors.get(name) or anchors.get(f"user-content-{name}"):
+            return by_slug.get(slug) or by_slug.get(slug.replace("-", ""))
+        if name and name in by_slug:
+            return by_slug[name]
     return None
 
 

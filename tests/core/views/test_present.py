@@ -200,6 +200,11 @@ def test_a_permalink_after_its_heading_names_it_as_on_github():
     assert at_fragment("second", html).markdown == "## Two & more\n\nb\n"
 
 
+def test_a_heading_on_two_lines_keeps_its_id():
+    html = "<h1>T</h1><p>a<h2 id=two>Ten times<br>faster</h2><p>b"
+    assert at_fragment("two", html).markdown == "## Ten times faster\n\nb\n"
+
+
 def test_the_fragment_of_a_base_url_cuts_nothing():
     assert "Descale" in clipdown.convert(GUIDE, "https://example.com/#getting-it", "page").markdown
 
