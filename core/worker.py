@@ -1,5 +1,6 @@
 """A worker process: answers pickled calls from its parent until the pipe closes."""
 
+import gc
 import os
 import pickle
 import queue
@@ -12,6 +13,8 @@ from typing import Any
 
 from clipdown.errors import ClipdownError
 
+# A conversion makes many objects that live to its end; looking for cycles among them is wasted.
+GC_THRESHOLD = 50_000
 LENGTH = struct.Struct("<Q")
 READY = b"+"
 
@@ -54,6 +57,8 @@ def serve() -> None:
     with suppress(BrokenPipeError), os.fdopen(os.dup(1), "wb") as answers:
         os.dup2(2, 1)  # so that a stray print cannot corrupt an answer
         _warm_up()
+        gc.freeze()
+        gc.set_threshold(GC_THRESHOLD)
         answers.write(READY)
         while True:
             answers.flush()

@@ -1,6 +1,7 @@
 """Changes the addresses in Markdown and nothing else."""
 
 import html
+import io
 import re
 from collections.abc import Callable, Iterator
 
@@ -12,16 +13,19 @@ from clipdown.markdown.escaping import link_destination
 Rewrite = Callable[[str, bool], str | None]
 
 _CODE_BLOCK = re.compile(r'<pre data-sourcepos="(\d+):\d+-(\d+):(\d+)"')
+# Each match skips what cannot matter and ends in one token. Most links are `plain`: one token.
 _TOKEN = re.compile(
-    r"""(?=[\\`!\[\]<\n])(?:
-      \\. | (?P<ticks>`++)(?:(?:[^`\n]|\n(?!\n)|(?!(?P=ticks)(?!`))`++)*+(?P=ticks))?
+    r"""(?:[^\\`!\[\]<\n]++ | \\. | `[^`\n]++`(?!`) | \n(?!\n))*+(?P<token>
+      (?P<plain>!?\[)(?P<label>(?:[^\\`\[\]<\n]++ | \\. | `[^`\n]++`(?!`))*+)
+        \]\((?P<target>[^\s()\\<&]++)\)
+    | (?P<ticks>`++)(?:(?:[^`\n]|\n(?!\n)|(?!(?P=ticks)(?!`))`++)*+(?P=ticks))?
     | (?P<open>!?\[)
     | (?P<close>\])(?:\(\s*+
         (?P<address><(?:[^<>\\\n]|\\.)*+>
           | (?:[^\s()\\]|\\.|\((?:[^\s()\\]|\\.|\([^\s()]*+\))*+\))*+)
         (?P<end>(?:\s++(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'))?\s*+\)))?
     | (?P<tag><(?:a\s[^<>]*?\bhref|img\s[^<>]*?\bsrc)=")(?P<value>[^"<>]*+)(?=")
-    | (?P<gap>\n\n))""",
+    | (?P<gap>\n\n) | . | \Z)""",
     re.VERBOSE,
 )
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w+;")
@@ -41,7 +45,7 @@ def rewrite_links(markdown: str, rewrite: Rewrite) -> str:
 def _stretches(markdown: str) -> Iterator[tuple[str, bool]]:
     """The text in order, cut at the edges of code blocks, which only a real parser can find."""
     rendered = cmarkgfm.markdown_to_html(markdown, options=Options.CMARK_OPT_SOURCEPOS)
-    lines = re.findall(r"[^\n]*\n|[^\n]+", markdown)
+    lines = io.StringIO(markdown, newline="\n").readlines()
     done = 0
     for first, last, column in _CODE_BLOCK.findall(rendered):
         start, end = max(done, int(first) - 1), int(last) - (column == "0")
@@ -56,9 +60,16 @@ def _rewrite_prose(text: str, rewrite: Rewrite) -> str:
     openers: list[int] = []  # positions in `pieces`
     done = 0
     for token in _TOKEN.finditer(text):
-        pieces += text[done : token.start()], token[0]
+        pieces += text[done : token.start("token")], token["token"]
         done = token.end()
-        if token["open"]:
+        if token["plain"]:
+            opening, label, address = token.group("plain", "label", "target")
+            new = rewrite(address, opening == "![")
+            if new is None:
+                pieces[-1] = "" if opening == "![" else label
+            elif new != address:
+                pieces[-1] = f"{opening}{label}]({link_destination(new)})"
+        elif token["open"]:
             openers.append(len(pieces) - 1)
         elif token["gap"]:
             openers.clear()
