@@ -242,6 +242,7 @@ async def soak(rounds: int, seconds: float, home: Path, scratch: Path) -> list[s
         print("|---" * 7 + "|")
         async with native_host(env={"TMPDIR": str(scratch)}) as pipe:
             host = psutil.Process(pipe.pid)
+            await eventually(pipe.is_warm)
             for number in range(1, rounds + 1):
                 until = asyncio.get_running_loop().time() + seconds
                 await asyncio.gather(

@@ -28,6 +28,9 @@ class NativePipe:
         self._send({"id": request_id, "method": method, "params": params})
         return await reply
 
+    async def is_warm(self):
+        return (await self.ask("status"))["result"]["warm"]
+
     def _send(self, message):
         body = json.dumps(message).encode()
         self._child.stdin.write(struct.pack("=I", len(body)) + body)
