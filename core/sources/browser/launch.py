@@ -21,6 +21,7 @@ _DISABLED_FEATURES = (
     "WebUIOmniboxFullPopup",
     "WebUIOmniboxPopup",
     "WebUIReloadButton",
+    "SpareRendererForSitePerProcess",  # a process that a context would hardly ever use
     # Requests that no page asked for.
     "AutofillServerCommunication",
     "HttpsUpgrades",
