@@ -52,8 +52,8 @@ globalThis.clipdownLists ??= (() => {
     finish() {
       const lists = new Map();
       for (const [scroller, visit] of this.visits) {
-        // Where no row has left, the page itself is the better copy.
-        for (const list of visit.lists.filter(({ hasLostRows }) => hasLostRows)) {
+        // Where nothing has left, the page itself is the better copy.
+        for (const list of visit.lists.filter(({ hasLostText }) => hasLostText)) {
           lists.set(list.anchor, list.html());
         }
         this.scroll(scroller, visit.position);
@@ -141,6 +141,7 @@ globalThis.clipdownLists ??= (() => {
         if (list.rows.length >= MAX_ROWS) {
           return this.stop(`Only the first ${list.rows.length} rows of a longer list were read.`);
         }
+        if (!list.hasLostRows) yield "frame"; // such rows are filled once they are seen to be in view
         let looks = 0;
         const allowed = QUICK_LOOKS + (futile < FUTILE_WAITS ? ROW_WAITS.length : 1);
         for (; looks < allowed && !isFilled(); looks += 1) {

@@ -71,7 +71,10 @@ interface VirtualList {
   html(): string;
   /** All that have been joined, in order. */
   rows: Row[];
+  /** Rows that were seen have left the DOM. */
   readonly hasLostRows: boolean;
+  /** Or else they have been emptied. */
+  readonly hasLostText: boolean;
   /** The unbroken run of rows that is now at the screen, from top to bottom. */
   look(): Row[];
   /** Whether these rows fill the screen, as far as the list reaches. */

@@ -4,6 +4,7 @@ globalThis.clipdownRows ??= (() => {
   const MIN_SCROLLER_HEIGHT = 100;
   const SAME_PLACE = 2; // px
   const MAX_ROW_GAP = 150; // px; a wider space between rows is one that is still to be filled
+  const MAX_CLOCK_CHANGE = 8; // characters that rows may lose without having lost content
   const MEDIA = "img, svg, video, canvas, iframe, input, br";
   const PENDING_TEXT = /^(?:loading|scrolling|fetching)\b.{0,20}$|^[.…]+$|loading(?:\.\.\.|…)$/i;
   const PENDING_PART = "[aria-busy=true], [class*=skeleton i]";
@@ -30,6 +31,12 @@ globalThis.clipdownRows ??= (() => {
     if (node.nodeType !== Node.ELEMENT_NODE) return /\S/.test(textIn(node));
     if (/^(?:STYLE|SCRIPT)$/.test(node.nodeName)) return false;
     return /** @type {Element} */ (node).matches(MEDIA) || childrenOf(node).some(showsSomething);
+  }
+
+  /** @type {(row: Element, text?: string) => string} */
+  function keyOf(row, text = textIn(row).trim()) {
+    const number = ROW_NUMBERS.map((name) => row.getAttribute(name)).join("");
+    return `${number} ${text || row.querySelector("img")?.src}`;
   }
 
   /** @param {Node} node */
@@ -141,6 +148,13 @@ globalThis.clipdownRows ??= (() => {
       return this.rows.length > shownIn(this.container).length;
     }
 
+    get hasLostText() {
+      /** @param {{key: string}[]} rows */
+      const size = (rows) => rows.reduce((sum, row) => sum + row.key.length, 0);
+      const present = shownIn(this.container).map((element) => ({ key: keyOf(element) }));
+      return this.hasLostRows || size(this.rows) > size(present) + MAX_CLOCK_CHANGE;
+    }
+
     html() {
       const { anchor, container } = this;
       const rows = this.rows.map((row) => row.html).join("");
@@ -154,8 +168,7 @@ globalThis.clipdownRows ??= (() => {
       const rows = shownIn(this.container).map((element) => {
         const { top, bottom, left } = element.getBoundingClientRect();
         const text = textIn(element).trim();
-        const number = ROW_NUMBERS.map((name) => element.getAttribute(name)).join("");
-        const key = `${number} ${text || element.querySelector("img")?.src}`;
+        const key = keyOf(element, text);
         const isPending = PENDING_TEXT.test(text) || element.querySelector(PENDING_PART) !== null;
         return { element, key, isPending, top: top + shift, bottom: bottom + shift, left };
       });
@@ -223,12 +236,20 @@ globalThis.clipdownRows ??= (() => {
         from = 0;
       }
       this.windowStart = Math.max(0, keep - from);
-      this.rows.length = keep;
+      const replaced = this.rows.splice(keep);
       for (let back = 1; back <= Math.min(from, keep); back += 1) {
-        const [old, { key, top, bottom }] = [this.rows[keep - back], seen[from - back]];
-        if (old.key === key) Object.assign(old, { top, bottom });
+        const [old, row] = [this.rows[keep - back], seen[from - back]];
+        // A row that keeps its heading is filled as it comes into view, and emptied as it leaves.
+        const hasFilled = old.element === row.element && row.key.length > old.key.length && Math.abs(old.top - row.top) < this.scroller.clientHeight;
+        if (hasFilled) Object.assign(old, row, { html: clipdownPage.row(row.element) });
+        else if (old.key === row.key) Object.assign(old, { top: row.top, bottom: row.bottom });
       }
       for (const row of seen.slice(from)) {
+        const fuller = replaced.find((old) => old.element === row.element && old.key.startsWith(row.key));
+        if (fuller && Math.abs(fuller.top - row.top) <= SAME_PLACE) {
+          this.rows.push(fuller);
+          continue;
+        }
         if (!moving.includes(row) && this.rows.some(({ key }) => key === row.key)) continue;
         this.rows.push({ ...row, html: clipdownPage.row(row.element) });
       }

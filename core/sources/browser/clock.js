@@ -14,6 +14,7 @@
   const MAX_SKIPPED_MS = 180_000; // content that is still coming by then never ends
 
   const { setTimeout, clearTimeout, MessageChannel, Date: RealDate, Error: RealError } = globalThis;
+  const RealPromise = Promise; // a stand-in of the page's may rely on timers
   const realNow = performance.now.bind(performance);
   const requestFrame = globalThis.requestAnimationFrame?.bind(globalThis);
 
@@ -46,7 +47,7 @@
   channel.port1.onmessage = () => afterTask.shift()?.();
   /** @returns {Promise<void>} */
   const nextTask = () =>
-    new Promise((resolve) => {
+    new RealPromise((resolve) => {
       afterTask.push(resolve);
       channel.port2.postMessage(null);
     });
@@ -63,7 +64,8 @@
 
   function armAll() {
     hasParked = false;
-    for (const [id, timer] of timers) arm(id, timer);
+    // Those that are overdue run in the order of their arming.
+    for (const [id, timer] of [...timers].sort(([, a], [, b]) => a.due - b.due)) arm(id, timer);
   }
 
   /** @type {(id: number, timer: Timer) => void} */
@@ -92,7 +94,7 @@
     /** @type {(handler: TimerHandler, delay?: number, ...values: unknown[]) => number} */
     (handler, delay = 0, ...values) => {
       const wait = Math.max(delay | 0, 0);
-      const place = `${new RealError().stack}`.split("\n", 5).slice(2).join();
+      const place = `${new RealError().stack}`;
       const site = sites.get(place) ?? { polls: 0, hurried: 0, cost: 0 };
       sites.set(place, site);
       const run =

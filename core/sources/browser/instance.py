@@ -29,10 +29,12 @@ class Instance:
         self._started.add_done_callback(lambda done: done.cancelled() or done.exception())
         self.ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
-    async def new_tab(self, allowed: HostList) -> Tab:
+    async def new_tab(self, allowed: HostList, *, warm: bool = False) -> Tab:
         tab = Tab(await asyncio.shield(self._started), allowed, self._user_agent)
         try:
             await tab.open()
+            if warm:
+                tab.warm_up()
         except BaseException:
             await tab.aclose()
             raise

@@ -68,6 +68,7 @@ class Navigation:
             return
         status, fields = paused["responseStatusCode"], paused.get("responseHeaders", [])
         headers = {field["name"].lower(): field["value"] for field in fields}
+        headers.pop("set-cookie", None)  # a Capture may be stored
         if status in _REDIRECTS and "location" in headers:
             check_response(url, None, headers)
             session.post("Fetch.continueRequest", requestId=request)

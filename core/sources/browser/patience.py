@@ -10,6 +10,9 @@ from typing import Literal
 
 Look = Literal["waiting", "empty", "loading", "sparse", "full"]
 
+# Each request has its own patience, but a chain of them that adds no text has only this many.
+CHAIN = 2.5
+
 
 @dataclass(frozen=True, slots=True)
 class Patience:

@@ -99,14 +99,14 @@ class Browser:
                     raise _stopped(url) from error
         raise AssertionError("the last try returns or raises")
 
-    def _open_tab(self, instance: Instance) -> asyncio.Task[Tab]:
-        opening = asyncio.create_task(instance.new_tab(self._gate.allow_private))
+    def _open_tab(self, instance: Instance, *, warm: bool = False) -> asyncio.Task[Tab]:
+        opening = asyncio.create_task(instance.new_tab(self._gate.allow_private, warm=warm))
         opening.add_done_callback(lambda done: done.cancelled() or done.exception())
         return opening
 
     async def _put_away(self, instance: Instance, tab: Tab) -> None:
         if instance is self._instance and self._spare is None and not instance.ended.done():
-            self._spare = self._open_tab(instance)
+            self._spare = self._open_tab(instance, warm=True)
         if not await tab.aclose() and instance is self._instance:
             self._retire()
 

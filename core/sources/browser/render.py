@@ -122,7 +122,8 @@ class _Reading:
             return [STILL_ARRIVING]
         if self.surveyor.is_endless:
             return [ENDLESS]
-        if self.surveyor.look != "waiting":
+        look = self.surveyor.look
+        if look != "waiting" and not (look == "loading" and self._visit.traffic.has_unanswered):
             return []
         refusal = self._visit.tab.guard.refusal()
         cause = f" It was refused a connection: {refusal.message}" if refusal else ""

@@ -8,13 +8,13 @@ import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
-from clipdown.sources.browser.patience import PATIENCE, Patience
+from clipdown.sources.browser.patience import CHAIN, PATIENCE, Patience
 from clipdown.sources.browser.protocol import ProtocolError
-from clipdown.sources.browser.realms import Realm
+from clipdown.sources.browser.realms import Realm, ScriptError
 from clipdown.sources.browser.survey import FRAME_ANSWER, Survey, Surveyor
 from clipdown.sources.browser.visit import Visit
 
-QUIET = 0.06  # seconds; covers work that cannot be watched, such as a database or a decoder
+QUIET = 0.05  # seconds; covers work that cannot be watched, such as a database or a decoder
 BRIEF_QUIET = 0.02  # the same, in the middle of scrolling or of running timers ahead
 POLL = 0.02
 # A distant timer on an unfinished page may be its "took too long" message, so those wait; and
@@ -45,7 +45,7 @@ class Settler:
                     return
             if self._last_hurried < started:
                 # Measuring a large page is costly, and must leave it time for its own work.
-                await self._rest(max(POLL, self._now() - started))
+                await self._rest(max(self._until_quiet(), self._now() - started))
 
     def _main_frame(self) -> Realm | None:
         main = None if self._visit.navigation.is_pending else self._visit.tab.main
@@ -53,6 +53,10 @@ class Settler:
             self._main = main
             self.surveyor.expect_more()
         return main
+
+    def _until_quiet(self) -> float:
+        left = QUIET - self._calm(PATIENCE[self.surveyor.look])
+        return left if 0 < left < POLL else POLL
 
     async def _rest(self, seconds: float) -> None:
         self._visit.stirred.clear()
@@ -107,7 +111,7 @@ class Settler:
     def _calm(self, patience: Patience) -> float:
         """For how long nothing has happened that could lead to content."""
         latest = max(self._last_held, self.surveyor.last_change)
-        if self._now() - self.surveyor.last_progress < patience.request:
+        if self._now() - self.surveyor.last_progress < CHAIN * patience.request:
             latest = max(latest, self._visit.traffic.last_arrival)
         return self._now() - latest
 
@@ -122,7 +126,9 @@ class Settler:
     async def _confirm(self, main: Realm, patience: Patience) -> bool:
         """Let the page paint and finish what it has queued, and see that nothing comes of it."""
         started = self._now()
-        is_idle = await main.world.evaluate(f"__clipdownWatch.drain({patience.timers * 1000})")
+        is_idle = True
+        with suppress(ScriptError):
+            is_idle = await main.world.evaluate(f"__clipdownWatch.drain({patience.timers * 1000})")
         elapsed = self._now() - started
         survey = await self._survey(main)
         # A page that is never idle may be drawing, or the machine may be busy.

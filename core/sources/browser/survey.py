@@ -8,7 +8,7 @@ from clipdown.parse import parse_html
 from clipdown.policy.refusals import check_page
 from clipdown.sources.browser.patience import Look, Patience
 from clipdown.sources.browser.protocol import Json, ProtocolError
-from clipdown.sources.browser.realms import Realm
+from clipdown.sources.browser.realms import Realm, ScriptError
 from clipdown.sources.browser.visit import Visit
 
 FRAME_ANSWER = 0.05  # seconds; a frame or a worker that takes longer to answer is busy
@@ -98,6 +98,8 @@ class Surveyor:
                 "({...globalThis.__clipdownWatch?.report(),"
                 f" ...globalThis.__clipdownClock?.outlook({json.dumps(news)})}})"
             )
+        except ScriptError:  # the page has replaced something of the language's that we use
+            return {"look": "sparse", "blank": False}
         except ProtocolError:
             return {}
         return report

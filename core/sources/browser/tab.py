@@ -19,6 +19,9 @@ WIDTH = 1280
 HEIGHT = 1600
 CLOSE_SECONDS = 5.0
 _POST_DATA_SHOWN = 4096  # enough to tell one query from another
+_REHEARSAL = """document.body.innerHTML = ["serif", "sans-serif", "system-ui", "monospace"]
+  .map((font) => `<p style="font-family: ${font}">A <b>few</b> <a href="#">words</a>…`).join("");
+__clipdownWatch.report();"""
 
 Handler = Callable[["Session", Json], object]
 
@@ -68,6 +71,10 @@ class Tab:
         page.on("Page.javascriptDialogOpening", self._answer_dialog)
         self._adopt(page, "page")
         await self.resize(HEIGHT)
+
+    def warm_up(self) -> None:
+        """A new process's first fonts, layout and script cost as much as a small page does."""
+        self.page.post("Runtime.evaluate", expression=_page_scripts() + _REHEARSAL)
 
     async def resize(self, height: int) -> None:
         await self.page.send(
@@ -156,11 +163,10 @@ class Tab:
         session.post("Runtime.enable")
         # A service worker could answer a navigation, which would then never be judged.
         session.post("Network.setBypassServiceWorker", bypass=True)
-        source = own_script("clock.js") + own_script("watch.js")
         # A frame that needs no request, such as `srcdoc`, does not wait for us.
         is_frame = session is not self.page
         session.post(
-            "Page.addScriptToEvaluateOnNewDocument", source=source, runImmediately=is_frame
+            "Page.addScriptToEvaluateOnNewDocument", source=_page_scripts(), runImmediately=is_frame
         )
         if self.intercepted:
             session.post("Fetch.enable", patterns=self.intercepted)
@@ -194,6 +200,10 @@ class Tab:
     def _answer_dialog(self, event: Json) -> None:
         """Nothing is agreed to on the person's behalf, but a page may be left."""
         self.page.post("Page.handleJavaScriptDialog", accept=event["type"] == "beforeunload")
+
+
+def _page_scripts() -> str:
+    return own_script("clock.js") + own_script("watch.js")
 
 
 def _listen(session: "Session", event: str, handler: Handler) -> None:

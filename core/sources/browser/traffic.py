@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import urlsplit
 
-from clipdown.sources.browser.patience import Patience
+from clipdown.sources.browser.patience import CHAIN, Patience
 
 FRUIT_WITHIN = 0.25  # seconds; text that grows this soon after data came of that data
 STREAM_PAUSE = 1.5  # the least that a stream of content may pause; a slower one gets more
@@ -32,7 +32,7 @@ _NOT_YET = re.compile(
     r'|"(?:is_?)?(?:ready|done|completed?|finished)"\s*:\s*false|"pending"\s*:\s*true',
     re.IGNORECASE,
 )
-_CACHE_BUSTER = re.compile(r"\d{10,}|0\.\d{6,}")
+_CACHE_BUSTER = re.compile(r"\d{10,}|0\.\d{6,}|[?&](?:_|t|ts|seq|since|tick|last\w*|time\w*)=[^&]*")
 
 
 @dataclass(slots=True)
@@ -128,6 +128,10 @@ class Traffic:
         for channel in self._open.values():
             channel.is_given_up = True
 
+    @property
+    def has_unanswered(self) -> bool:
+        return any(channel.kind == "request" for channel in self._open.values())
+
     def is_awaited(self, now: float, patience: Patience) -> bool:
         return any(self._awaits(channel, now, patience) for channel in self._open.values())
 
@@ -135,15 +139,14 @@ class Traffic:
         if channel.is_given_up:
             return False
         stale = now - self._last_progress
+        age = min(stale, now - channel.opened)
         limit: float = getattr(patience, channel.kind)
         if channel.is_fruitful:
             pause = max(STREAM_PAUSE, STREAM_PAUSES * channel.longest_pause)
             return stale < max(limit, pause)
         if patience.finished and channel.repeats:
-            return channel.repeats < FRUITLESS_REPEATS and stale < min(limit, REPEAT_WAIT)
-        if channel.kind == "socket":  # a late one has its time too
-            return min(stale, now - channel.opened) < limit and stale < patience.request
-        return stale < limit
+            return channel.repeats < FRUITLESS_REPEATS and age < min(limit, REPEAT_WAIT)
+        return age < limit and stale < CHAIN * max(limit, patience.foreign)
 
 
 def _classify(url: str, kind: str, page_url: str) -> Kind:

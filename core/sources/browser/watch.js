@@ -28,11 +28,12 @@
     "carregando|caricamento|загрузка|加载中|正在加载|読み込み中|로딩";
   const WAITING = new RegExp(
     `^[^\\p{L}\\n]*(?:(?:${WAITING_WORDS})(?:[^\\p{L}\\n]*|.{0,40}(?:\\.\\.\\.|…|%).{0,12})` +
-      "|\\p{L}+ing\\b.{0,30}(?:\\.\\.\\.|…))$",
+      "|(?!\\p{L}*thing|coming|during)\\p{L}+ing\\b.{0,30}(?:\\.\\.\\.|…))$",
     "imu",
   );
 
   const clock = __clipdownClock;
+  const RealPromise = Promise;
   const { requestIdleCallback, getComputedStyle } = globalThis;
   /** @type {Set<ShadowRoot>} */
   const roots = new Set();
@@ -255,7 +256,7 @@
       };
     },
     frame: () =>
-      new Promise((resolve) => {
+      new RealPromise((resolve) => {
         // Observers are told in a task after the frame. A frame out of sight is never painted.
         clock.realFrame(() => clock.nextTask().then(resolve));
         clock.realTimeout(resolve, IDLE_WAIT_MS);
@@ -272,7 +273,7 @@
       longestNudged = longest;
       clock.finishAnimation(horizon);
       await watch.frame();
-      return new Promise((resolve) => {
+      return new RealPromise((resolve) => {
         requestIdleCallback(({ didTimeout }) => resolve(!didTimeout), { timeout: IDLE_WAIT_MS });
       });
     },

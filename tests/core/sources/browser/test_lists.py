@@ -47,6 +47,13 @@ BUILDS = {
           const text = shown().includes(row) ? `Row ${row}` : '';
           if (node.textContent !== text) node.textContent = text })""",
     ),
+    "headings that stay while their text comes and goes": (
+        BOX % ("<div style='height: 40px'><b>Item</b><div></div></div>" * COUNT),
+        """draw = () => {}; [...box.children].forEach((node, row) => {
+          const show = (entries) =>
+            node.lastChild.textContent = entries.at(-1).isIntersecting ? `Row ${row}` : '';
+          new IntersectionObserver(show, {root: box}).observe(node) })""",
+    ),
     "fetched by the page, behind placeholders": (
         SIZER,
         """const pages = new Map();

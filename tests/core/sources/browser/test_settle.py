@@ -71,6 +71,18 @@ async def test_what_never_ends_does_not_hold_the_page(renderer, server, name):
     assert sum(path.startswith("/say") for path in server.paths) < 60
 
 
+async def test_what_follows_an_unnamed_long_poll_is_still_waited_for(renderer, server):
+    serve_routes(server)
+    server.add("/updates", lambda _: server.closing.wait() and None)
+    script = "fetch('/updates'); await sleep(5000); add(await get(LAST, 300))"
+    assert LAST in await renderer.markdown(server.add("/", page(script=script)))
+
+
+async def test_a_page_that_replaces_built_ins_is_still_read(renderer, server):
+    script = "globalThis.Promise = globalThis.Text = null; String.prototype.replace = null"
+    assert "harbour master" in await renderer.markdown(server.add("/", page(script=script)))
+
+
 async def test_content_from_a_socket_that_stays_open(renderer, server):
     parts = ["The first message.", "The second message.", "The third message."]
     server.add("/socket", websocket(server, parts))
