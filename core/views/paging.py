@@ -42,7 +42,7 @@ def view_of(page: Page, options: Options, fragment: str, reserved: int) -> Docum
                 f"This is only the section that the URL's fragment names: {section.title[:80]!r}. "
                 "Leave the fragment out to read the whole page."
             )
-        cursor = _begun(markdown, options, section)
+        cursor = _begun(markdown, options, section, reserved)
 
     budget = cursor.max_tokens and max(cursor.max_tokens - reserved, 1)
     text, rest = _answer(markdown, headings, cursor, budget)
@@ -53,7 +53,7 @@ def view_of(page: Page, options: Options, fragment: str, reserved: int) -> Docum
     return replace(document, warnings=tuple(warnings))
 
 
-def _begun(markdown: str, options: Options, section: Heading | None) -> Cursor:
+def _begun(markdown: str, options: Options, section: Heading | None, reserved: int) -> Cursor:
     if options.outline and options.query:
         raise InvalidRequestError("outline and query do not go together. Ask for one at a time.")
     if len(options.query or "") > MAX_QUERY_LENGTH:
@@ -66,7 +66,7 @@ def _begun(markdown: str, options: Options, section: Heading | None) -> Cursor:
     if not options.query:
         return cursor
     budget = budget or QUERY_TOKENS
-    size = min(PASSAGE_TOKENS, int(budget * MAX_PASSAGE_SHARE)) or 1
+    size = max(min(PASSAGE_TOKENS, int((budget - reserved) * MAX_PASSAGE_SHARE)), 1)
     return replace(cursor, max_tokens=budget, query=options.query, passage_size=size)
 
 

@@ -73,8 +73,9 @@ def _part(markdown: str, start: Seam, stop: int, max_tokens: int) -> tuple[str, 
         cuts, lines = _cuts(markdown, start, fitting_end(markdown, limit, stop, max_tokens), stop)
     while cut := _best_cut(markdown, cuts, lines, start.offset, limit, stop, max_tokens):
         end = start.moved_to(markdown, cut.line, cut.offset)
-        text = prefix + markdown[start.offset : end.offset] + closing(end)
-        excess = estimate_tokens(text) - max_tokens
+        suffix = closing(end)
+        text = prefix + markdown[start.offset : end.offset] + suffix
+        excess = estimate_tokens(text) - max_tokens if prefix or suffix else 0
         room -= excess
         if excess <= 0 or end.offset > limit or room <= 0:
             return text, end

@@ -223,6 +223,12 @@ def test_a_query_goes_on_to_the_next_best_and_repeats_nothing():
     assert len(numbers) == len(set(numbers)) == 38
 
 
+def test_a_query_leaves_room_for_front_matter():
+    document = view(query="ferry", max_tokens=50, front_matter=True)
+    assert "ferry" in document.markdown
+    assert document.tokens <= 50
+
+
 def test_a_query_within_a_section():
     assert "number 1" not in view(query="ferry", section="Größe").markdown
 
