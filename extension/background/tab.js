@@ -104,8 +104,8 @@ function unreadable(url, reason) {
   return new Failure(
     "unreadable",
     originOf(url)
-      ? "The browser keeps extensions out of this page, as it does with add-on stores, its PDF " +
-          "viewer and pages that failed to load. Try “clipdown URL” in a terminal."
+      ? "The browser keeps extensions out of this page, as it does with add-on stores, its file " +
+          "viewers and pages that failed to load. Try “clipdown URL” in a terminal."
       : "This is one of the browser's own pages, which no extension may read. Go to a web page " +
           "and try again.",
   );

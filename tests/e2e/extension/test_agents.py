@@ -251,6 +251,31 @@ async def test_a_frame_is_read_only_if_its_own_site_is_granted(browser, client):
 
 
 @chromium_only
+async def test_revoking_stops_a_read_that_is_under_way(browser, client, server):
+    browser.permit(ALL_SITES)
+    browser.grant(url := server.add("/", SECRET))
+    _, reply = await client.start("read", url=url, mode="tab", wait_for="#now")
+    tab = browser.find(url)
+    browser.in_extension(f"await (await import('/shared/grants.js')).revoke('{server.origin}')")
+    tab.run("document.body.id = 'now'")
+    await asyncio.wait([reply])
+    assert reply.exception().code == "consent_required"
+
+
+@chromium_only
+def test_a_page_that_arrives_in_place_of_the_granted_one_refuses_to_be_read(browser, server):
+    browser.permit(ALL_SITES)
+    browser.open(server.add("/", SECRET))
+    code = browser.in_extension(
+        """const {glance} = await import("/background/capture.js");
+        const [tab] = await chrome.tabs.query({active: true});
+        const request = {target: "page", origins: ["https://granted.invalid"]};
+        return glance(tab, request).catch((failure) => failure.code)"""
+    )
+    assert code == "navigated"
+
+
+@chromium_only
 async def test_cancelling_closes_the_background_tab(browser, client, server):
     browser.grant(url := server.add("/", article()))
     request, reply = await client.start("read", url=url, mode="tab", wait_for="#never")
