@@ -116,7 +116,7 @@ def _is_markup(plain: str, start: int, end: int, paired: set[str]) -> bool:
     after = plain[end : end + 1]
     match plain[start]:
         case "\\":
-            return after in _PUNCTUATION
+            return not after or after in _PUNCTUATION
         case "<":
             return bool(_TAG_OR_AUTOLINK.match(plain, end))
         case "&":

@@ -41,8 +41,9 @@ def _resembles(headline: list[str], title: list[str]) -> bool:
     if not headline or not title:
         return False
     shorter, longer = sorted((" ".join(headline), " ".join(title)), key=len)
+    is_part = shorter in longer and not shorter.isascii()  # for scripts that have no spaces
     shared = len(set(headline) & set(title))
-    return shorter in longer or shared >= _SHARED_WORDS * min(len(headline), len(title))
+    return is_part or shared >= _SHARED_WORDS * min(len(headline), len(title))
 
 
 def _drop_plain_repeat(content: Element, words: list[str]) -> None:

@@ -39,7 +39,7 @@ _EXPLICIT = re.compile(
     rf"(?:^|\s)(?:language-|highlight-(?:source|text)-|mw-highlight-lang-|brush: ?){_NAME}"
 )
 _PREFIXED = re.compile(
-    rf"(?:^|\s)(?:lang[-:_]|highlight-|hl-|sp-|enlighter-l-|src-|sh_|code-|cm-s-|type-){_NAME}"
+    rf"(?:^|\s)(?:lang[-:_]|highlight-|hl-|sp-|gatsby-code-|enlighter-l-|src-|sh_|code-|cm-s-|type-){_NAME}"
 )
 _SPHINX = re.compile(rf"highlight-{_NAME} notranslate")
 _CODE_WRAPPER = re.compile(r"(?i)code|highlight|syntax|source")

@@ -15,14 +15,14 @@ _LINE_TAGS = BLOCK_TAGS - {"td", "th"}
 _LINE_ATTRIBUTES = names("data-line data-selectable-paragraph")
 _GUTTER = re.compile(
     r"(?:^|[\s_-])(?:line-?_?(?:nos?|num(?:ber)?s?)(?:-rows|-wrapper)?|lnt?|gutters?|ln-numbers"
-    r"|blob-num|select-none|unselectable)(?:$|[\s_])"
+    r"|blob-num|select-none|unselectable)(?:$|[\s_])|linenumbers(?:$|\s)"
 )
 _NOT_CODE = re.compile(
     r"twoslash-(?:popup|error-line|completion)|tooltip(?:text|-content)|copy-?_?(?:button|btn|code)"
     r"|(?:^|\s)(?:copy|toolbar|buttons|ttc|code-annotation-anchor|cm-widgetbuffer)(?:$|\s)"
 )
 _LINE = re.compile(
-    r"(?:^|\s)(?:line|code-?_?line|token-line|cm-line|ec-line|cl|block|giallo-l)(?:$|\s)"
+    r"(?:^|\s)(?:line|(?:[\w-]{0,30}-)?code-?_?line|token-line|cm-line|ec-line|cl|block|giallo-l)(?:$|\s)"
 )
 _NUMBERS = re.compile(r"[\d\s.:|]*")
 _LONGEST_GUTTER = 100_000

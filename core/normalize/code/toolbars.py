@@ -17,8 +17,8 @@ from clipdown.tree import (
 _ACTION = re.compile(
     r"(?i)(?:(?:copy|copied|copier|copiar|kopieren|复制|複製|コピー|복사|копировать|content_copy"
     r"|edit|run|download|raw|view|expand|collapse|wrap|toggle|ask ai|try it|play"
-    r"|to clipboard|代码|code|source|snippet|text|line numbers|word|report incorrect"
-    r"|hosted with ❤ by github)[\s!.]*)*"
+    r"|to clipboard|代码|code|source|snippet|text|line numbers|word|report incorrect|select all"
+    r"|hosted with ❤ by github)[\s!.:]*)*"
 )
 _CODE_WRAPPER = re.compile(r"(?i)code|highlight|language-|syntax|snippet|example|copy|listing")
 _CONTENT = (*HEADING_TAGS, "pre", "table", "img", "math", "blockquote", "li")
@@ -60,9 +60,21 @@ def strip_toolbars(pre: Element, language: str | None) -> str:
     return label
 
 
+def _is_gutter(element: Element) -> bool:
+    """Whether it holds only line numbers: named as such, or counting from one."""
+    numbers: list[str] = []
+    for text in element.itertext():
+        numbers += text.split()
+        if numbers and not numbers[-1].isdigit():
+            return False
+    is_counting = len(numbers) > 1 and numbers == [str(n + 1) for n in range(len(numbers))]
+    is_named = bool(_GUTTER.search(element.get("class", ""))) and all(map(str.isdigit, numbers))
+    return is_named or (is_counting and element.tag != "pre" and not holds(element, "pre"))
+
+
 def _could_be_toolbar(element: Element) -> bool:
-    if _GUTTER.search(element.get("class", "")) and not holds(element, "code"):
-        return not any(map(str.isalpha, "".join(element.itertext())))
+    if _is_gutter(element):
+        return True
     text = short_text(element, _LONGEST_TOOLBAR)
     if text is None or element.tag in _CONTENT or holds(element, "pre", "table", "math"):
         return False
@@ -70,7 +82,7 @@ def _could_be_toolbar(element: Element) -> bool:
 
 
 def _clear(toolbar: Element, language: str | None, is_widget: bool) -> str:
-    if _GUTTER.search(toolbar.get("class", "")):
+    if _is_gutter(toolbar):
         drop(toolbar)
         return ""
     label = ""

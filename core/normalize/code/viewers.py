@@ -14,6 +14,7 @@ from clipdown.tree import (
     drop,
     enclosing,
     holds,
+    is_blank,
     is_only_child,
     make,
     names,
@@ -43,6 +44,7 @@ _LINES_OF = {
 }
 _BLOCK_CLASSES = names("w3-code notion-code-block member-signature type-signature")
 _LINE_CLASSES = names("line code-line codeline token-line")
+_PROSE = ("p", *HEADING_TAGS)
 _CODE = re.compile(r"(?i)code|line-?_?content|highlight|source|blob|syntax")
 _GUTTER = re.compile(r"(?i)gutter|line|blob-num|\bln")
 _NUMBERS = re.compile(r"[\d\s]*")
@@ -69,8 +71,10 @@ def convert_viewers(survey: Survey) -> None:
             _promote(element, is_block=element.tag != "code" or look.display == "block")
     for element in survey.classed(_BLOCK_CLASSES):
         _promote(element, is_block=element.tag == "div" and not holds(element, "pre", "p"))
-    for code in body.iter("code"):
-        if _is_sample(code):
+    for code in list(body.iter("code")):
+        if len(code) and holds(code, *_PROSE) and enclosing(code, "pre") is None:
+            code.tag = "span"  # never closed, so the rest of the page is inside it
+        elif _is_sample(code):
             _promote(code, is_block=True)
 
 
@@ -79,7 +83,7 @@ def _holds_only_lines(box: Element) -> bool:
     return (
         is_code
         and all(c.tag in ("div", "pre") and _LINE_CLASSES & {*classes_of(c)} for c in box)
-        and not holds(box, "p", "img", *HEADING_TAGS)
+        and not holds(box, "img", *_PROSE)
     )
 
 
@@ -106,15 +110,17 @@ def _is_sample(code: Element) -> bool:
 
 def _join_lines(widget: Element) -> None:
     kinds = [_LINES_OF[name] for name in classes_of(widget) if name in _LINES_OF]
-    if not kinds or widget.getparent() is None:
+    if not kinds or widget.getparent() is None or holds(widget, *HEADING_TAGS):
         return
     for gutter in [cell for cell in widget.iter("td") if "gutter" in classes_of(cell)]:
         drop(gutter)
     lines = [e for e in widget.iterdescendants() if not kinds[0].isdisjoint(classes_of(e))]
-    if "fragment" in classes_of(widget) and next(iter(widget), None) not in lines[:1]:
+    begins_with_line = is_blank(widget.text) and next(iter(widget), None) in lines[:1]
+    if "fragment" in classes_of(widget) and not begins_with_line:
         return  # slides have fragments too
     if not lines:
-        if "cm-content" in classes_of(widget):  # shown without an editor, with `br` for lines
+        # CodeMirror without its editor has `br` for lines. A blog theme has this class too.
+        if "cm-content" in classes_of(widget) and not holds(widget, "div", *_PROSE):
             widget.tag = "pre"
         return
     if "view-line" in kinds[0]:  # Monaco reuses its lines, and places each by its style

@@ -334,6 +334,33 @@ EXAMPLES = {
         "GB</td></tr></table>",
         "| | |\n| --- | --- |\n| 1 | US |\n| 44 | GB |",
     ),
+    "gatsby's highlighted lines": (
+        '<pre class="gatsby-code-jsx"><code><span class="gatsby-highlight-code-line">a</span>'
+        "b\nc</code></pre>",
+        "```jsx\na\nb\nc\n```",
+    ),
+    "a list of numbers beside the sample": (
+        "<div><ul><li>1</li><li>2</li></ul><pre>a\nb</pre></div>",
+        "```\na\nb\n```",
+    ),
+    "phpbb": (
+        '<div class="codebox"><p>Code: <a href="#">Select all</a></p><pre><code>a</code>'
+        "</pre></div>",
+        "```\na\n```",
+    ),
+    "output that counts is not a gutter": (
+        "<div><pre>count()</pre><pre>1\n2</pre></div>",
+        "```\ncount()\n```\n\n```\n1\n2\n```",
+    ),
+    "pages whose classes only sound like code": (
+        '<div class="cm-content"><div class="code-block"><p>A</p></div><div class="fragment">'
+        'B<div class="line">C</div></div></div>',
+        "A\n\nB\n\nC",
+    ),
+    "a code element that was never closed": (
+        "<div><code><p>A</p><h2>B</h2></div>",
+        "A\n\n## B",
+    ),
 }
 
 

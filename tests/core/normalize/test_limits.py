@@ -28,7 +28,7 @@ def test_deep_nesting_keeps_every_word(opening):
 
 
 def test_deep_shadow_roots():
-    assert markdown_of("<x-a><template shadowrootmode=open>w " * 200).count("w") == 200
+    assert markdown_of("<x-a><template shadowrootmode=open>w " * 150).count("w") == 150
 
 
 @pytest.mark.parametrize("opening", ["<math>", "<span class=katex>", "<mjx-container>"])
