@@ -24,10 +24,11 @@ FRESH = {"Cache-Control": "max-age=600"}
 
 
 def edition(number):
-    text = (
-        f"<p>In edition{number} the <a href=/f>ferry</a> came in late and nobody was waiting.</p>"
+    text = "<p>In edition{} the <a href=/f>ferry</a> came in late, on day {} of week {}.</p>"
+    sections = "".join(
+        f"<h2 id=part{n}>Part {n}</h2>" + "".join(text.format(number, day, n) for day in range(5))
+        for n in range(4)
     )
-    sections = "".join(f"<h2 id=part{n}>Part {n}</h2>{text * 5}" for n in range(4))
     return f"<title>News</title><article><h1 id=top>News</h1>{sections}</article>"
 
 
