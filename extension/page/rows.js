@@ -281,7 +281,7 @@ globalThis.clipdownRows ??= (() => {
     watch(root) {
       this.observer.observe(root, { childList: true, characterData: true, subtree: true });
       const hosts = [...("host" in root ? [] : [root]), ...root.querySelectorAll("*")];
-      for (const inner of hosts.map(shadowRootOf)) if (inner) this.watch(inner);
+      for (const inner of hosts.map((host) => shadowRootOf(host))) if (inner) this.watch(inner);
       for (const slot of root.querySelectorAll("slot")) {
         for (const part of slot.assignedElements?.() ?? []) {
           this.observer.observe(part.parentNode ?? part, { childList: true, characterData: true, subtree: true });

@@ -13,6 +13,10 @@ globalThis.clipdownPage ??= (() => {
   const OFF_SCREEN = -500;
   const MIN_FONT_SIZE = 2;
   const BOLD = 600;
+  const SAME_COLOR = 8; // in each channel
+  const MAX_LAYERS = 20; // backgrounds come early among their siblings
+  const PALE = /^rgb\((?:2[2-5]\d(?:, )?){3}\)$/;
+  const { ELEMENT_NODE: ELEMENT, TEXT_NODE: TEXT } = Node;
   const WHITE = "rgb(255, 255, 255)";
   const HTML = "http://www.w3.org/1999/xhtml";
 
@@ -27,6 +31,7 @@ globalThis.clipdownPage ??= (() => {
       "dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li " +
       "main menu nav ol p pre search section summary table tbody td tfoot th thead tr ul",
   );
+  const MENUS = tags("nav header footer dialog");
   const ROW_GROUPS = tags("thead tbody tfoot");
   const TABLE_PARTS = tags("caption colgroup col thead tbody tfoot tr td th");
   const STRUCTURES = tags("table thead tbody tfoot tr td th ul ol li dl dd blockquote details");
@@ -44,29 +49,29 @@ globalThis.clipdownPage ??= (() => {
   /** @type {WeakMap<Element, ShadowRoot>} */
   const closedRoots = new WeakMap();
   const extensionDom = globalThis.chrome?.dom;
-  // The only built-in elements that can have a shadow root; asking the extension API is slow.
-  const HOSTS = tags(
-    "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span",
-  );
+  // The only built-in elements that can have a shadow root.
+  const BOX_HOSTS = tags("article aside blockquote body div footer header main nav section");
+  const TEXT_HOSTS = tags("h1 h2 h3 h4 h5 h6 p span");
 
-  /** @param {Element & {openOrClosedShadowRoot?: ShadowRoot | null}} element */
-  function shadowRootOf(element) {
-    const name = element.localName;
-    if (element.namespaceURI !== HTML || !(HOSTS.has(name) || name.includes("-"))) return null;
-    return (
-      element.shadowRoot ??
-      closedRoots.get(element) ??
-      element.openOrClosedShadowRoot ??
-      extensionDom?.openOrClosedShadowRoot(/** @type {HTMLElement} */ (element)) ??
-      null
-    );
+  /**
+   * @param {Element & {openOrClosedShadowRoot?: ShadowRoot | null}} element
+   * @param {string} name
+   */
+  function shadowRootOf(element, name = element.localName) {
+    const isText = TEXT_HOSTS.has(name);
+    if (!isText && !BOX_HOSTS.has(name) && !name.includes("-")) return null;
+    const root = element.shadowRoot ?? closedRoots.get(element) ?? element.openOrClosedShadowRoot;
+    if (root || !extensionDom || element.namespaceURI !== HTML) return root ?? null;
+    // Chromium's call is slow, and an anonymous span that has content of its own is no component.
+    if (isText && element.firstChild && !element.id) return null;
+    return extensionDom.openOrClosedShadowRoot(/** @type {HTMLElement} */ (element)) ?? null;
   }
 
   /**
    * @param {Node} node
    * @returns {node is Element}
    */
-  const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
+  const isElement = (node) => node.nodeType === ELEMENT;
 
   /** @param {Node} node */
   function childrenOf(node) {
@@ -158,31 +163,61 @@ globalThis.clipdownPage ??= (() => {
     return inside.some((part) => styleOf(part).visibility === "visible") ? "text" : "whole";
   }
 
+  /** @param {string} color a computed one; none of the channels if it is not in sRGB */
+  const channelsOf = (color) =>
+    (color.startsWith("rgb") ? (color.match(/\d+/g) ?? []) : []).slice(0, 3).map(Number);
+
   /**
    * Whether an element's own text is painted so that it cannot be read.
    * @param {Element} element
    * @param {CSSStyleDeclaration} style
-   * @param {Element | null} backdrop the nearest element that paints a background
-   * @param {string} backdropColor
    */
-  function isTextIllegible(element, style, backdrop, backdropColor) {
+  function isTextIllegible(element, style) {
     if (Number.parseFloat(style.fontSize) < MIN_FONT_SIZE) return true;
-    if (Number.parseFloat(style.textIndent) < OFF_SCREEN && !/^h\d$/.test(element.localName)) {
-      return true; // a heading that a picture replaces still says what the picture says
-    }
+    // A heading that a picture replaces still says what the picture says.
+    if (Number.parseFloat(style.textIndent) < OFF_SCREEN) return !/^h\d$/.test(element.localName);
     const { color } = style;
-    if (color !== backdropColor && !isClear(color)) return false;
+    if (!PALE.test(color) && !isClear(color)) return false;
     if (style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px") return false;
     if (style.webkitTextFillColor !== color || isAnimated(style)) return false;
-    // A picture or a layer may lie between the text and that background.
+    const behind = colorBehind(element);
+    if (behind === null || isClear(color)) return behind !== null;
+    const paper = channelsOf(behind);
+    return channelsOf(color).every((channel, at) => Math.abs(channel - paper[at]) <= SAME_COLOR);
+  }
+
+  /**
+   * The plain colour behind an element, or null wherever a picture or a layer may be there.
+   * @param {Element} element
+   */
+  function colorBehind(element) {
+    const line = [];
+    let color = "";
     /** @type {Element | null} */
     let box = element;
-    for (; box; box = box === backdrop ? null : parentOf(box)) {
-      const own = styleOf(box);
-      if (own.backgroundImage !== "none" || own.mixBlendMode !== "normal") return false;
-      if (own.position !== "static" || own.display === "grid") return false;
+    for (; box && !color; box = parentOf(box)) {
+      const style = styleOf(box);
+      if (style.backgroundImage !== "none" || style.mixBlendMode !== "normal") return null;
+      if (style.position !== "static" || style.display === "grid") return null;
+      if (!isClear(style.backgroundColor)) color = style.backgroundColor;
+      line.push(box);
     }
-    return true;
+    if (!color && (window !== window.top || styleOf(element).colorScheme !== "normal")) return null;
+    if (color && !PALE.test(color)) return color;
+    const { top, bottom } = element.getBoundingClientRect();
+    /** @param {Element} layer */
+    const liesBehind = (layer) => {
+      const { position } = styleOf(layer);
+      if (position !== "absolute")
+        return position === "fixed" && layer.clientHeight > innerHeight / 2;
+      const place = layer.getBoundingClientRect();
+      return place.top <= top && place.bottom >= bottom;
+    };
+    /** @param {Element} holder */
+    const hasLayer = (holder) =>
+      ["::before", "::after"].some((part) => isPositioned(getComputedStyle(holder, part))) ||
+      childrenOf(holder).filter(isElement).slice(0, MAX_LAYERS).some(liesBehind);
+    return line.some(hasLayer) ? null : color || WHITE;
   }
 
   /**
@@ -204,7 +239,7 @@ globalThis.clipdownPage ??= (() => {
     if (REPLACED.has(name) || display === "contents" || display.startsWith("ruby")) return "";
     if (display.startsWith("inline")) {
       const touches =
-        element.nextSibling?.nodeType === 1 || element.previousSibling?.nodeType === 1;
+        element.nextSibling?.nodeType === ELEMENT || element.previousSibling?.nodeType === ELEMENT;
       return touches && !place.verbatim && /[1-9]/.test(style.marginLeft + style.marginRight)
         ? "inline-block"
         : "";
@@ -231,21 +266,22 @@ globalThis.clipdownPage ??= (() => {
    * @param {Place} inside
    */
   function emphasisOf(span, style, inside) {
-    if (!span.hasAttribute("class") || !span.parentElement) return "";
-    const around = styleOf(span.parentElement);
+    const parent = span.parentElement;
+    if (!parent || !span.hasAttribute("class")) return "";
     if (inside.verbatim) {
-      const isGutter = style.userSelect === "none" && around.userSelect !== "none";
+      const isGutter = style.userSelect === "none" && styleOf(parent).userSelect !== "none";
       return isGutter ? "user-select:none;" : "";
     }
-    const isBold = Number(style.fontWeight) >= BOLD && Number(around.fontWeight) < BOLD;
-    const isItalic = style.fontStyle === "italic" && around.fontStyle !== "italic";
-    const isStruck = style.textDecorationLine.includes("line-through");
-    const isInSentence = span.parentElement.localName === "p";
-    return [
-      isInSentence && isBold ? "font-weight:700;" : "",
-      isInSentence && isItalic ? "font-style:italic;" : "",
-      isStruck ? "text-decoration:line-through;" : "",
-    ].join("");
+    let marks = style.textDecorationLine.includes("line-through")
+      ? "text-decoration:line-through;"
+      : "";
+    if (parent.localName !== "p") return marks;
+    const around = styleOf(parent);
+    if (Number(style.fontWeight) >= BOLD && Number(around.fontWeight) < BOLD)
+      marks += "font-weight:700;";
+    if (style.fontStyle === "italic" && around.fontStyle !== "italic")
+      marks += "font-style:italic;";
+    return marks;
   }
 
   // Writing
@@ -260,8 +296,8 @@ globalThis.clipdownPage ??= (() => {
    * @property {boolean} linked inside `a`
    * @property {boolean} veiled inside something invisible that is already accounted for
    * @property {boolean} [isRow]
-   * @property {Element | null} backdrop
-   * @property {string} backdropColor
+   * @property {boolean} inMenu
+   * @property {boolean} unseen in a closed menu, whose styles are costly and of no use
    */
 
   /** @type {(parent: string) => Place} */
@@ -272,12 +308,13 @@ globalThis.clipdownPage ??= (() => {
     verbatim: false,
     linked: false,
     veiled: false,
-    backdrop: null,
-    backdropColor: "",
+    inMenu: false,
+    unseen: false,
   });
 
   /** @param {string} text */
-  const escaped = (text) => text.replace(/[&<>"]/g, (mark) => ENTITIES[mark]);
+  const escaped = (text) =>
+    /[&<>"]/.test(text) ? text.replace(/[&<>"]/g, (mark) => ENTITIES[mark]) : text;
 
   /**
    * Scripts can build tables that a parser would take apart. The tag that keeps the element in
@@ -304,7 +341,8 @@ globalThis.clipdownPage ??= (() => {
    * @returns {Record<string, string | null> | undefined}
    */
   function liveAttributes(element) {
-    if (element.localName === "input") {
+    const name = element.localName;
+    if (name === "input") {
       const { type, checked, value } = /** @type {HTMLInputElement} */ (element);
       // Only a button's label: "show password" turns a password into an ordinary field.
       return {
@@ -312,7 +350,7 @@ globalThis.clipdownPage ??= (() => {
         checked: checked ? "" : null,
       };
     }
-    if (element.localName === "img") {
+    if (name === "img") {
       const { currentSrc, srcset } = /** @type {HTMLImageElement} */ (element);
       const chooses = srcset || element.parentElement?.localName === "picture";
       if (chooses && currentSrc.startsWith("http")) return { src: currentSrc, srcset: null };
@@ -363,6 +401,10 @@ globalThis.clipdownPage ??= (() => {
       let style = marks;
       for (const name of element.getAttributeNames()) {
         let value = element.getAttribute(name) ?? "";
+        if (name === "class") {
+          html += ` class="${escaped(value)}"`; // half of all attributes
+          continue;
+        }
         if (name === "style") style += value.match(MEANINGFUL_STYLE)?.join(";") ?? "";
         if (name === "style" || name === "srcdoc" || (changes && name in changes)) continue;
         if (name === "hidden" && !marks.startsWith("display:none")) continue;
@@ -427,23 +469,28 @@ globalThis.clipdownPage ??= (() => {
       const name = element.localName;
       if (SKIPPED.has(name)) return;
       if (element === this.header) return this.whole(element, place);
-      if (!this.covers(element)) {
+      if (this.ranges && !this.covers(element)) {
         // The selected cells of a row stay in their columns.
         if (place.parent === "tr" && this.ranges?.length === 1) this.put("<td></td>");
         return;
       }
       if (UNSTYLED.has(name)) return this.unstyled(element);
       if (element.namespaceURI !== HTML) {
-        const holdsFields = element.querySelector("input, textarea") !== null;
-        return this.put(holdsFields ? escaped(element.textContent ?? "") : element.outerHTML);
+        // An icon's paths are bulky, and a drawing that holds fields would give their values away.
+        const text = element.textContent?.trim() ?? "";
+        const isWhole = (text || name !== "svg") && !element.querySelector("input, textarea");
+        const outline = () => `<${name}${this.attributes(element, "")}>${escaped(text)}</${name}>`;
+        return this.put(isWhole ? element.outerHTML : outline());
       }
       if (place.depth > MAX_DEPTH) return this.put(escaped(element.textContent ?? ""));
 
       const style = styleOf(element);
-      const { display } = style;
+      const display = place.unseen ? "" : style.display;
       const veil = place.veiled || display === "none" ? null : veilOf(element, style);
       const hidden =
-        name !== "body" && (display === "none" || veil === "whole" || isOutOfSight(element, style));
+        !place.unseen &&
+        name !== "body" &&
+        (display === "none" || veil === "whole" || isOutOfSight(element, style));
       if ((name === "iframe" || name === "frame") && !hidden && this.frame(element)) return;
 
       let tag = tagWithin(RENAMED[name] ?? name, display, place.parent);
@@ -452,15 +499,30 @@ globalThis.clipdownPage ??= (() => {
       if (hidden && !tag) return;
       const opening = this.parts.push("") - 1;
       const { blocks } = this;
-      const inside = placeInside(element, style, display, tag, place);
-      inside.veiled ||= hidden || veil === "whole" || veil === "passing";
+      const passesOn = display === "contents" || display === "inline";
+      const isRow = display.endsWith("flex") && style.flexDirection.startsWith("row");
+      const inMenu = place.inMenu || MENUS.has(name);
+      /** @type {Place} */
+      const inside = {
+        parent: tag || place.parent,
+        depth: place.depth + 1,
+        sideBySide: passesOn ? place.sideBySide : isRow || display.startsWith("inline"),
+        verbatim: place.verbatim || tag === "pre",
+        linked: place.linked || tag === "a",
+        veiled: place.veiled || hidden || veil === "whole" || veil === "passing",
+        inMenu,
+        unseen: place.unseen || (hidden && inMenu),
+      };
       const hasBreaks = this.content(element, style, inside, veil === "text");
       if (!tag) return;
 
-      const shown = hidden ? "none" : displayOf(element, style, display, place);
-      let marks = shown && `display:${shown};`;
-      if (hasBreaks && !inside.verbatim) marks += spacingOf(style);
-      if (tag === "span") marks += emphasisOf(element, style, inside);
+      let marks = "";
+      if (!place.unseen) {
+        const shown = hidden ? "none" : displayOf(element, style, display, place);
+        marks = shown && `display:${shown};`;
+        if (hasBreaks && !inside.verbatim) marks += spacingOf(style);
+        if (tag === "span") marks += emphasisOf(element, style, inside);
+      }
       if (tag === "p" && this.blocks > blocks) tag = "div"; // a parser would end it at the block
       if (BLOCKS.has(tag)) this.blocks += 1;
       const changes = tag === "ol" ? this.numbering(element) : undefined;
@@ -492,20 +554,20 @@ globalThis.clipdownPage ??= (() => {
       let hasBreaks = false;
       /** @type {boolean | undefined} */
       let illegible;
-      for (const child of childrenOf(element)) {
-        if (isElement(child)) this.element(child, inside);
-        if (child.nodeType !== Node.TEXT_NODE) continue;
+      const assigned = name === "slot" ? childrenOf(element) : null;
+      let child = assigned ? assigned.shift() : (shadowRootOf(element, name) ?? element).firstChild;
+      for (; child; child = assigned ? assigned.shift() : child.nextSibling) {
+        const { nodeType } = child;
+        if (nodeType === ELEMENT) this.element(/** @type {Element} */ (child), inside);
+        if (nodeType !== TEXT) continue;
         const text = this.textOf(child);
-        const isBlank = !/\S/.test(text);
-        if (!isBlank) {
-          illegible ??=
-            invisible ||
-            (!inside.veiled &&
-              isTextIllegible(element, style, inside.backdrop, inside.backdropColor));
-        }
         hasBreaks ||= text.includes("\n");
-        const html = escaped(text);
-        this.put(illegible && !isBlank ? `<span style="display:none">${html}</span>` : html);
+        if (!/\S/.test(text)) {
+          this.put(text);
+          continue;
+        }
+        illegible ??= invisible || (!inside.veiled && isTextIllegible(element, style));
+        this.put(illegible ? `<span style="display:none">${escaped(text)}</span>` : escaped(text));
       }
       return hasBreaks;
     }
@@ -609,40 +671,6 @@ globalThis.clipdownPage ??= (() => {
     }
   }
 
-  /**
-   * @param {Element} element
-   * @param {CSSStyleDeclaration} style
-   * @param {string} display
-   * @param {string} tag
-   * @param {Place} place
-   * @returns {Place}
-   */
-  function placeInside(element, style, display, tag, place) {
-    const { backgroundColor } = style;
-    const paints = !isClear(backgroundColor);
-    const inRow = display.endsWith("flex") && style.flexDirection.startsWith("row");
-    const passesOn = display === "contents" || display === "inline";
-    return {
-      parent: tag || place.parent,
-      depth: place.depth + 1,
-      sideBySide: passesOn ? place.sideBySide : inRow || display.startsWith("inline"),
-      verbatim: place.verbatim || tag === "pre",
-      linked: place.linked || tag === "a",
-      veiled: place.veiled,
-      backdrop: paints ? element : place.backdrop,
-      backdropColor: paints ? backgroundColor : place.backdropColor,
-    };
-  }
-
-  /** @param {Document} page the place of its body, on the canvas that shows through */
-  function placeOfBody(page) {
-    const { backgroundColor, colorScheme } = styleOf(page.documentElement);
-    const canvas =
-      colorScheme === "normal" && page === document && window === window.top ? WHITE : "";
-    const backdropColor = isClear(backgroundColor) ? canvas : backgroundColor;
-    return { ...placeIn("html"), backdropColor };
-  }
-
   /** @param {Element} element */
   function rangeAround(element) {
     const range = new Range();
@@ -681,7 +709,7 @@ globalThis.clipdownPage ??= (() => {
     } else {
       // Scripts also put content beside the body.
       for (const child of childrenOf(root).filter(isElement)) {
-        if (child !== document.head) body.element(child, placeOfBody(document));
+        if (child !== document.head) body.element(child, placeIn("html"));
       }
     }
     return `${head.parts.join("")}</head>${body.parts.join("")}</html>`.toWellFormed();
@@ -698,7 +726,7 @@ globalThis.clipdownPage ??= (() => {
     if (isPlayer) return null;
     const writer = new Writer(options);
     writer.base = page.baseURI;
-    writer.element(body, placeOfBody(page));
+    writer.element(body, placeIn("html"));
     const html = writer.parts.join("");
     const hasText = /\S/.test(html.replace(/<script[^>]*>.*?<\/script>|<[^>]*>/gs, ""));
     return hasText ? html.toWellFormed() : null;

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from clipdown.sources.browser.cdp import Session
 
 MAX_TOTAL_BYTES = 4 * MAX_BYTES  # of all that one page loads, once decompressed
+CRASH_NOTICE = 1.0
 MAX_STATUS_BYTES = 1000
 _PICTURES = ("Image", "Font")
 # A picture that fails makes pages swap or hide it, so each gets this in place of its own bytes.
@@ -104,7 +105,12 @@ class Visit:
         except ProtocolError as error:
             answer = {"errorText": str(error)}
         if (cause := answer.get("errorText")) and not self.navigation.document:
-            raise self.navigation.failure(self._hop[1] if self._hop else self.url, cause)
+            await self._blame_network(self._hop[1] if self._hop else self.url, cause)
+
+    async def _blame_network(self, url: str, cause: str) -> None:
+        if not cause.startswith("net::") or cause.endswith("ERR_ABORTED"):
+            await asyncio.sleep(CRASH_NOTICE)  # a dying browser drops the request before it says so
+        raise self.navigation.failure(url, cause)
 
     def _paused(self, session: "Session", paused: Json) -> None:
         request, kind = paused["requestId"], paused["resourceType"]
@@ -222,7 +228,7 @@ class Visit:
         if event.get("canceled") and self.navigation.document:
             self.navigation.is_pending = False
         else:
-            self.fail(self.navigation.failure(self._hop[1], event["errorText"]))
+            self._spawn(self._blame_network(self._hop[1], event["errorText"]))
 
     def _leaving(self, _: "Session", event: Json) -> None:
         """The page says so a moment before the browser makes the request."""

@@ -4,6 +4,7 @@
   const EMPTY_LENGTH = 12; // characters outside menus
   const SPARSE_LENGTH = 80;
   const ALONE_LENGTH = 200; // with less than this, a loading sign is all that the page shows
+  const AMPLE_LENGTH = 3000;
   const SHRINKAGE = 16; // characters; a page that loses more starts to grow anew
   const FRESH_STARTS = 4; // but a carousel does so for ever
   const IDLE_CHANGES = 6; // then text that changes without growing is a ticker
@@ -201,6 +202,10 @@
     const isLoading = showsLoading();
     const sign = WAITING.exec(text)?.[0] ?? "";
     const blank = length <= size(sign) && (isLoading || !document.images.length);
+    // Long pages nearly all have empty boxes for advertisements, and many a spinner in a widget.
+    if (length > AMPLE_LENGTH && document.readyState !== "loading") {
+      return { look: isLoading ? "sparse" : "full", blank };
+    }
     if (isLoading) return { look: length < ALONE_LENGTH ? "waiting" : "loading", blank };
     if (length < EMPTY_LENGTH) return { look: "empty", blank };
     const main = document.querySelector("main, [role=main]");

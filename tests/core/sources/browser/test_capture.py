@@ -72,6 +72,7 @@ UNSEEN = [
     "font-size: 0",
     "color: transparent",
     "color: white",
+    "color: #eee; background: #f0f0f0",
     "position: absolute; left: -9999px",
     "position: absolute; top: -9999px",
     "position: absolute; width: 1px; height: 1px; overflow: hidden",
@@ -102,6 +103,12 @@ async def test_stylesheets_decide_what_is_hidden(renderer, server):
         server.add("/", page(f"<link rel=stylesheet href=style.css>{body}"))
     )
     assert [rule for number, rule in enumerate(rules) if f"Case {number}." in markdown] == SEEN
+
+
+async def test_white_text_over_a_layer_is_kept(renderer, server):
+    layer = "<div style='position: fixed; inset: 0; z-index: -1; background: navy'></div>"
+    url = server.add("/", f"<!doctype html>{layer}<p style='color: white'>Light on dark.</p>")
+    assert "Light on dark." in await renderer.markdown(url)
 
 
 async def test_what_is_displayed_wins_over_what_the_markup_says(renderer, server):
