@@ -33,6 +33,8 @@ class Results:
         text = as_json(outcome.to_dict()) if self._as_json else outcome.markdown
         if self._output is None:
             emit(text if self._is_first or self._as_json else f"\n{text}")
+            if not text.endswith("\n"):  # a part that was cut inside a paragraph
+                notice("")
         else:
             self._write(self._output / self._name(typed) if self._is_folder else self._output, text)
         self._is_first = False
