@@ -28,13 +28,17 @@ async def crawl(
     """
     from clipdown.archive.crawl.crawler import Crawler
     from clipdown.archive.crawl.database import open_database
+    from clipdown.archive.crawl.lists import is_list_url
     from clipdown.archive.workspace import workspace
 
     keys = (page_key(str(parse_url(url))) for url in ([urls] if isinstance(urls, str) else urls))
     starts = list(dict.fromkeys(filter(None, keys)))
     if not starts:
         raise InvalidRequestError("Give at least one URL to start from.")
+    plan = plan or Plan()
+    if plan.max_depth == 0 and any(map(is_list_url, starts)):
+        raise InvalidRequestError("A sitemap's pages are one link from it. Use max_depth 1.")
     with workspace(Path(folder)) as hidden, open_database(hidden) as database:
         return await Crawler(
-            reader, starts, Path(folder), plan or Plan(), database, on_progress
+            reader, starts, Path(folder), plan, database, on_progress
         ).run()

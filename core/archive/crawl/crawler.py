@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from clipdown.reader import Reader
 
 WINDOW = 16  # pages under way or waiting to be recorded, which bounds memory and what a kill wastes
-INDEX_GROWTH = 2
+INDEX_GROWTH = 2  # the indexes are written again after this many times the pages that they hold
 
 
 class Crawler:

@@ -96,6 +96,8 @@ async def test_a_sitemap_as_the_start(server, run, out):
     server.add("/sitemap.xml", Reply(sitemap(server.add("/a", article("A")))))
     await run("/sitemap.xml")
     assert outcomes(out, server.origin) == {"/a": "a.md"}
+    with pytest.raises(InvalidRequestError, match="max_depth 1"):
+        await run("/sitemap.xml", max_depth=0)
 
 
 async def test_each_page_once(server, run, out):
