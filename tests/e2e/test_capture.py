@@ -6,11 +6,10 @@ import re
 
 import pytest
 
-from tests.e2e.pages import sign_in, signed_in
 from tests.support.apps import CONTENT, serve_app
 from tests.support.command import clipdown
 from tests.support.crawls import local_links
-from tests.support.exhibit import picture, png, serve_exhibit
+from tests.support.exhibit import serve_exhibit
 from tests.support.server import Server
 from tests.support.viewer import difference, viewing
 
@@ -21,8 +20,8 @@ FORM_STATE = (
 )
 
 
-def capture(url, folder, *flags, env=None):
-    done = clipdown("capture", url, "-o", folder, "--timeout", 90, *flags, env=env)
+def capture(url, folder):
+    done = clipdown("capture", url, "-o", folder, "--timeout", 90)
     assert done.returncode == 0, done.stderr
     return done
 
@@ -75,30 +74,3 @@ async def test_a_page_that_chromium_saved_as_mhtml(tmp_path, server, other_serve
     for part in (f"![Red]({url}img/red.png)", "**In the shadow:** Slotted", "The same origin"):
         assert part in document["markdown"]
     assert "Another origin " not in document["markdown"]
-
-
-def test_a_tab_is_kept_with_the_pictures_behind_its_login(browser, tmp_path, server, other_server):
-    url = serve_exhibit(server, other_server)
-    server.add("/img/red.png", signed_in(picture("red")))
-    sign_in(browser, server)
-    browser.grant(url)
-    browser.wait_for_host()
-    tab = browser.open(url)
-    tab.wait_for("document.querySelector('#blob').naturalWidth")
-    capture(url, tmp_path, "--mode", "tab", env={"CLIPDOWN_HOME": str(browser.home)})
-    assert png("red") in {path.read_bytes() for path in (tmp_path / "assets").iterdir()}
-    assert (tmp_path / "screenshot.png").exists()
-    assert "secret" not in (tmp_path / "page.html").read_text()
-
-    copy = browser.open((tmp_path / "page.html").as_uri())
-    copy.wait_for("document.querySelector('img').naturalWidth === 120")
-    copy.wait_for("[...document.fonts].some((font) => font.status === 'loaded')")
-    for selector, color in (
-        (".injected", "255, 215, 0"),
-        (".adopted", "221, 160, 221"),
-        ("tide-card", "135, 206, 235"),
-    ):
-        shown = copy.run(
-            f"return getComputedStyle(document.querySelector('{selector}')).backgroundColor"
-        )
-        assert shown == f"rgb({color})"

@@ -39,6 +39,4 @@ async def crawl(
     if plan.max_depth == 0 and any(map(is_list_url, starts)):
         raise InvalidRequestError("A sitemap's pages are one link from it. Use max_depth 1.")
     with workspace(Path(folder)) as hidden, open_database(hidden) as database:
-        return await Crawler(
-            reader, starts, Path(folder), plan, database, on_progress
-        ).run()
+        return await Crawler(reader, starts, Path(folder), plan, database, on_progress).run()
