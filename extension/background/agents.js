@@ -61,8 +61,15 @@ async function capture(request, cancelled) {
       leftSite: leftGrantedSites,
       origins,
     };
-    return tab ? readOpenTab(tab, reading) : readInBackground(url, reading);
+    return (tab ? readOpenTab(tab, reading) : readInBackground(url, reading)).catch(withPublicCode);
   });
+}
+
+/** The button has two codes of its own, which agents do not know. @param {unknown} error @returns {never} */
+function withPublicCode(error) {
+  const { code, message } = Failure.from(error);
+  const known = { navigated: "network", unreadable: "unsupported_type" }[code];
+  throw known ? new Failure(known, message) : error;
 }
 
 /** The open tab that shows `url`, if one is awake. @param {string} url @param {string | null | undefined} id */

@@ -50,7 +50,7 @@ export function readOpenTab(tab, reading) {
   const isReady = tab.status === "complete" && !reading.waitFor;
   const read = isReady
     ? captureAll(tab, reading, deadline, [])
-    : readWhenLoaded(tab, reading, deadline);
+    : follow(Number(tab.id), reading, deadline);
   return inTime(read, reading, deadline);
 }
 
@@ -61,17 +61,22 @@ function inTime(read, { signal }, deadline) {
 }
 
 /**
- * Wait until a tab's page has stopped changing.
+ * Wait until a tab's text has stopped growing. A ticker or a carousel changes it, but not for long
+ * to a greater length than ever before.
  * @param {chrome.tabs.Tab} tab @param {Reading} reading @param {number} deadline
+ * @param {number} loadedAt tells the document that was judged from any that replaces it
  * @returns {Promise<string[]>} warnings
  */
-async function settle(tab, { waitFor, signal }, deadline) {
+async function settle(tab, { waitFor, signal }, deadline, loadedAt) {
   const started = Date.now();
-  let [mark, changedAt] = ["", started];
+  let [largest, awaited, changedAt] = [0, true, started];
   for (;;) {
     signal?.throwIfAborted();
     const now = await progress(tab, waitFor);
-    if (now.mark !== mark) [mark, changedAt] = [now.mark, Date.now()];
+    if (now.loadedAt !== loadedAt) throw navigated();
+    if (now.size > largest || now.awaited !== awaited) {
+      [largest, awaited, changedAt] = [now.size, now.awaited, Date.now()];
+    }
     const isQuiet = Date.now() - changedAt >= QUIET_MS;
     if (isQuiet && !now.awaited) return [];
     const isLate = Date.now() > deadline - CAPTURE_MARGIN_MS;
@@ -87,6 +92,8 @@ async function settle(tab, { waitFor, signal }, deadline) {
 /** Stay with the tab through its redirects. @param {number} tabId @param {Reading} reading @param {number} deadline */
 async function follow(tabId, reading, deadline) {
   for (let strandedSince = 0; ; await pause(POLL_MS)) {
+    reading.signal?.throwIfAborted();
+    if (Date.now() > deadline) throw late(null);
     const tab = await chrome.tabs.get(tabId).catch(() => Promise.reject(closed()));
     let failure = reading.leftSite();
     if (originOf(tab.url) && (await reading.mayRead(String(tab.url)))) {
@@ -95,6 +102,7 @@ async function follow(tabId, reading, deadline) {
       } catch (error) {
         failure = Failure.from(error);
         if (!["navigated", "unreadable"].includes(failure.code)) throw failure;
+        if (failure.code === "navigated") strandedSince = 0;
       }
     }
     if (tab.status !== "complete" || tab.url === "about:blank") strandedSince = 0;
@@ -105,14 +113,15 @@ async function follow(tabId, reading, deadline) {
 
 /** @param {chrome.tabs.Tab} tab @param {Reading} reading @param {number} deadline */
 async function readWhenLoaded(tab, reading, deadline) {
-  while (!(await progress(tab, null)).parsed) await pause(POLL_MS);
+  const { parsed, loadedAt } = await progress(tab, null);
+  if (!parsed) throw navigated(); // so it is looked at again
   // Judged before waiting, or a bot check would have the time to solve itself.
   await convert(await glance(tab, { target: "page", origins: reading.origins })).catch(
     (failure) => {
       if (failure.code === "blocked") throw failure;
     },
   );
-  return captureAll(tab, reading, deadline, await settle(tab, reading, deadline));
+  return captureAll(tab, reading, deadline, await settle(tab, reading, deadline, loadedAt));
 }
 
 /** @param {chrome.tabs.Tab} tab @param {Reading} reading @param {number} deadline @param {string[]} warnings */

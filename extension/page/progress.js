@@ -8,14 +8,17 @@
   // Below this, a page with scripts is more likely an app's shell than finished.
   const SHELL_CHARACTERS = 40;
 
-  /** `mark` changes while content arrives; `awaited` says that some is plainly still missing. @param {string | null} waitFor */
+  /** `awaited` says that content is plainly still missing. @param {string | null} waitFor */
   function report(waitFor) {
     const parsed = document.readyState !== "loading";
     // biome-ignore lint/performance/useDomNodeTextContent: only the text that is displayed counts
     const text = document.body?.innerText ?? "";
-    // Digits are left out so that a clock does not count as content.
-    const mark = `${location.href} ${text.replace(/\d/g, "").length} ${document.all.length}`;
-    const state = { origin: location.origin, parsed, mark };
+    const state = {
+      origin: location.origin,
+      loadedAt: performance.timeOrigin,
+      parsed,
+      size: text.length,
+    };
     if (!waitFor) return { ...state, awaited: looksUnfinished(text) };
     try {
       return { ...state, awaited: !clipdownPage.has(waitFor) };

@@ -75,7 +75,8 @@ declare var clipdownProgress: {
   report(waitFor: string | null): {
     origin: string;
     parsed: boolean;
-    mark: string;
+    loadedAt: number;
+    size: number;
     awaited: boolean;
     invalid?: boolean;
   };

@@ -37,9 +37,8 @@ byId("change-shortcuts").onclick = () => {
   return openShortcutSettings?.() ?? chrome.tabs.create({ url: "chrome://extensions/shortcuts" });
 };
 
-chrome.storage.onChanged.addListener(
-  ({ grants, reads }) => (grants && showAccess()) ?? (reads && showReads()),
-);
+chrome.storage.local.onChanged.addListener(({ grants }) => grants && showAccess());
+chrome.storage.session.onChanged.addListener(showReads);
 chrome.permissions.onAdded.addListener(showAccess);
 chrome.permissions.onRemoved.addListener(showAccess);
 addEventListener("focus", showShortcuts);

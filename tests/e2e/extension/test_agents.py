@@ -170,6 +170,18 @@ async def test_a_background_tab_is_shown_read_and_closed(browser, client, server
 
 
 @chromium_only
+async def test_a_ticker_does_not_keep_a_background_tab_from_being_done(browser, client, server):
+    ticker = """<p id=news></p><script>const channel = new MessageChannel();
+    channel.port1.onmessage = () => {  // as timers hardly run in a background tab
+      news.textContent = "Headline" + "!".repeat(Date.now() / 70 % 3);
+      channel.port2.postMessage(0);
+    };
+    channel.port2.postMessage(0)</script>"""
+    browser.grant(url := server.add("/", article(extra=ticker)))
+    assert (await read(client, url))["warnings"] == []
+
+
+@chromium_only
 async def test_a_read_shows_in_the_tab(browser, client, server):
     tab = browser.open(url := server.add("/", article()))
     browser.grant(url)

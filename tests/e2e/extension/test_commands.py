@@ -1,5 +1,7 @@
 """The context menu's commands."""
 
+import pytest
+
 from tests.e2e.extension.pages import (
     BOT_CHECK,
     UNTOUCHED,
@@ -100,12 +102,14 @@ def test_a_linked_file_is_read_without_being_downloaded(browser, server):
     assert list(browser.folder.glob("Downloads/*")) == []
 
 
-def test_a_linked_bot_check_is_not_waited_out(browser, server):
+@pytest.mark.parametrize("link", ["/guarded", "/hop"])
+def test_a_linked_bot_check_is_not_waited_out(browser, server, link):
+    server.add("/hop", "<p>Loading…<script>setTimeout(() => location = '/guarded', 500)</script>")
     solving = "<script>setTimeout(() => location = '/solved', 3000)</script><p>Loading…"
     server.add("/solved", article())
     server.add("/guarded", BOT_CHECK + solving)
     browser.accept_prompts_for(pattern_for(server.url()))
-    tab = browser.open(server.add("/", "<a href=/guarded>A link</a>"))
+    tab = browser.open(server.add("/", f"<a href={link}>A link</a>"))
     assert "bot check" in choose(browser, tab, "copy-link", "a")
     assert browser.clipboard() == UNTOUCHED
 
