@@ -48,19 +48,19 @@ class Converter(_Base):  # type: ignore[misc]
         if len(parts) == 1 and isinstance(parts[0], str):
             return self.escape(parts[0], parent_tags)
         pieces: list[str] = []
-        after_marker = False
+        previous = ""
         for kind, run in groupby(parts, type):
             if kind is str:
                 text = self.escape("".join(run), parent_tags)
-                # `[^1](` would begin a link, and `[^1]:` a note.
-                pieces.append(escaping.ESCAPE + text if after_marker and text[0] in "(:" else text)
+                pieces.append(_gap_after(previous, text) + text)
+                previous = ""
                 continue
             for node in run:
                 text = self.process_tag(node, parent_tags)
                 if text[:1] == "[" and pieces and pieces[-1].endswith("!"):
                     pieces[-1] = pieces[-1][:-1] + escaping.ESCAPE + "!"
-                pieces.append(text)
-                after_marker = node.name == "noteref"
+                pieces.append(_gap_after(previous, text) + text if previous == "math" else text)
+                previous = node.name
         return "".join(pieces)
 
     def escape(self, text: str, parent_tags: Tags) -> str:
@@ -167,6 +167,15 @@ class Converter(_Base):  # type: ignore[misc]
     def convert_td(self, el: Node, text: str, parent_tags: Tags) -> str:
         text = escaping.settle(text).replace("|", "\\|")
         return str(super().convert_td(el, text, parent_tags)) if text else " |"
+
+
+def _gap_after(name: str, text: str) -> str:
+    """What must stand between a node and the text after it, lest the two be read as one."""
+    if name == "noteref" and text.startswith(("(", ":")):  # a link, or a note's definition
+        return escaping.ESCAPE
+    if name == "math" and (text[:1].isdigit() or text.startswith(escaping.FORMULA)):
+        return " "
+    return ""
 
 
 def _target(url: str, title: str | None) -> str:

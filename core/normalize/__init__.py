@@ -82,6 +82,7 @@ def finish(
     resolver = Resolver(base_url)
     settle_noscript(content)
     footnotes.settle_footnotes(content)
+    math.convert_evident_math(content)
     link_embeds(content)
     normalize_images(content, resolver, keep=images)
     release_swallowed_content(content)

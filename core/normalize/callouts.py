@@ -40,18 +40,21 @@ _FAMILIES = names(
 # Callouts only together with a kind, as in `alert alert-info`.
 _HOLDERS = names("alert custom-block hint notice notices box aside message panel section block")
 _BARE_KINDS = names("note tip warning caution important danger")
+_IN_MODULE = re.compile(rf"(?:callout|admonition)[_-]+({'|'.join(_KINDS)})(?:$|\s|__)")
 _TITLE = re.compile(r"(?i)title|heading|header|label|(?:^|\s)icon(?:$|\s)")
-_DECORATION = re.compile(r"(?i)emoji|icon")
 _TAGS = names("div aside section p blockquote figure details dl table")
 _KIND_ATTRIBUTES = ("data-callout", "data-callout-type", "data-type", "data-variant", "type")
 _LONGEST_TITLE = 100
+_LAST_PUNCTUATION = 0x206F  # emoji and dingbats come later
 _LONGEST_GUESS = 3000
 
 
 def convert_callouts(survey: Survey) -> None:
-    for element in survey.classed(_FAMILIES | _HOLDERS | _BARE_KINDS):
+    named = survey.classed(_FAMILIES | _HOLDERS | _BARE_KINDS)
+    for element in dict.fromkeys([*named, *survey.class_contains("callout", "admonition")]):
         found = _classify(element.get("class", "").lower()) if element.tag in _TAGS else None
-        if found is None or element.get("data-note") or not has_text(element):
+        is_taken = element.get("data-note") or element.get("data-alert")
+        if found is None or is_taken or not has_text(element):
             continue
         kind, is_certain = found
         for attribute in _KIND_ATTRIBUTES:
@@ -82,6 +85,8 @@ def _classify(class_list: str) -> tuple[str | None, bool] | None:
             holders and (name == word or name.startswith((*holders, "is-")))
         ):
             return _KINDS[word], False
+    if not is_family and (match := _IN_MODULE.search(class_list)):
+        return _KINDS[match[1]], False
     return (None, True) if is_family else None
 
 
@@ -117,7 +122,9 @@ def _title_of(callout: Element) -> Element | None:
     for element in islice(callout.iter(), 12):
         if element is not callout and (text := short_text(element, _LONGEST_TITLE)):
             is_label = text.lower().strip(":.! ") in _KINDS
-            is_decoration = len(text) < 3 and _DECORATION.search(element.get("class", ""))
+            is_decoration = (
+                len(text) < 3 and ord(text[0]) > _LAST_PUNCTUATION and not text[0].isalnum()
+            )
             is_title = element.tag in ("summary", "dt", *HEADING_TAGS) or _TITLE.search(
                 element.get("class", "")
             )

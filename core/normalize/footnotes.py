@@ -8,17 +8,16 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from clipdown.normalize.notes import LONGEST_MARKER, note_at, tidy_note
 from clipdown.normalize.survey import Survey
 from clipdown.tree import (
     BLOCK_TAGS,
-    HEADING_TAGS,
     Element,
     classes_of,
     drop,
     enclosing,
     has_text,
     holds,
-    is_blank,
     make,
     nearest,
     rewrite,
@@ -38,13 +37,8 @@ _MARKER_ROLES = ("doc-noteref", "doc-biblioref")
 _NOTE_WORD = re.compile(
     r"(?i)(?<![a-z])(?:fn|_?ftn|_?edn|note|cite|ref|bib|sdfoot)|footnote|endnote"
 )
-_BACKLINK = re.compile(r"(?i)back-?_?(?:ref|link)|footnote-(?:back|return)|reversefootnote|to-top")
-_ARROW = re.compile(r"[\s↩↑⤴⏎↵^\ufe0e\ufe0f]+\d*")
-_OWN_NUMBER = re.compile(r"\s*(?:[\[(]?(\w{1,4})[\]).:]+(?!\d)|([*†‡]+)|\[\s*\]|[.:^](?=\s))")
 _INLINE_NOTE_CLASSES = ("sidenote", "marginnote", "ltx_note", "inline-footnote")
 _INLINE_MARK = re.compile(r"ltx_note_(?:mark|type)|ltx_tag|sidenote-number")
-_LONGEST_MARKER = 12
-_LONGEST_NOTE = 10_000
 
 
 def pair_footnotes(survey: Survey, page_url: str | None) -> dict[str, Element]:
@@ -56,11 +50,11 @@ def pair_footnotes(survey: Survey, page_url: str | None) -> dict[str, Element]:
         if target is None or link.getparent() is None:
             continue
         if target not in seen:
-            note = _note_at(target, link, survey)
+            note = note_at(target, link, survey)
             if note is None or note.get("data-note"):
                 continue
             seen[target] = labels.add(mark, note)
-            _tidy_note(note, mark, _names_of(link))
+            tidy_note(note, mark, link)
         _become_marker(_whole_marker(link), seen[target])
     for element in survey.classed(_INLINE_NOTE_CLASSES):
         _lift_inline_note(element, labels)
@@ -144,7 +138,7 @@ def _markers(body: Element, page_url: str | None) -> Iterator[tuple[Element, str
         if not fragment or not page.endswith(address.lstrip(".")):
             continue
         pattern = _NAMED_MARKER if link.get("role") in _MARKER_ROLES else _MARKER
-        match = pattern.fullmatch((short_text(link, _LONGEST_MARKER) or "").lower())
+        match = pattern.fullmatch((short_text(link, LONGEST_MARKER) or "").lower())
         if not match or enclosing(link, "pre", "nav") is not None:
             continue
         is_raised = holds(link, "sup") or any(box.tag == "sup" for box in nearest(link, 2))
@@ -168,125 +162,11 @@ def _target(fragment: str, survey: Survey) -> Element | None:
     return None
 
 
-def _note_at(target: Element, link: Element, survey: Survey) -> Element | None:
-    """The element that holds the whole note, given what its marker points to."""
-    if survey.order.get(target, 0) < survey.order.get(link, 0):
-        return None  # this is the way back from a note
-    note = target
-    while note.tag not in BLOCK_TAGS and not _is_whole_note(note):
-        parent = note.getparent()
-        if parent is None or not _begins(note):
-            return _line_from(note) if parent is not None else None
-        note = parent
-    if note.tag in ("dt", "td", "th"):  # the label's cell, with the text beside it
-        note = next(note.itersiblings(), note)
-    parent = note.getparent()
-    if note.tag == "p" and parent is not None and _begins(note) and _wraps_one_note(parent):
-        note = parent
-    if note is not target and _holds_other_notes(note, target):
-        return _line_from(target)
-    is_section = note.tag in (*HEADING_TAGS, "body", "figure") or holds(note, *HEADING_TAGS)
-    if is_section or note in link.iterancestors() or not short_text(note, _LONGEST_NOTE):
-        return None
-    if note.tag in ("table", "tr", "td", "dd", "ul", "ol", "blockquote", "pre"):
-        return _as_plain_block(note, target)
-    return note
-
-
-def _is_whole_note(element: Element) -> bool:
-    return short_text(element, 2 * _LONGEST_MARKER) is None
-
-
-def _begins(element: Element) -> bool:
-    previous = element.getprevious()
-    is_first = previous is None or (previous.getprevious() is None and not has_text(previous))
-    return is_first and not text_before(element).strip(" \n\t\xa0[(")
-
-
-def _wraps_one_note(box: Element) -> bool:
-    is_numbered = re.fullmatch(r"(?:ftn|edn|sdfootnote|sdendnote)\d+", box.get("id", ""))
-    return bool(is_numbered) or box.tag == "li"
-
-
-def _holds_other_notes(note: Element, target: Element) -> bool:
-    stem = (target.get("id") or target.get("name") or "").rstrip("0123456789")
-    return any(
-        other is not target
-        and (other.get("id") or other.get("name") or "?").rstrip("0123456789") == stem
-        for other in note.iter(str(target.tag))
-    )
-
-
-def _line_from(start: Element) -> Element | None:
-    """Notes may share one paragraph, with only line breaks between them."""
-    previous = start.getprevious()
-    if not _begins(start) and (previous is None or previous.tag != "br"):
-        return None
-    members = [start]
-    for sibling in start.itersiblings():
-        if sibling.tag == "br" or sibling.tag in BLOCK_TAGS:
-            break
-        members.append(sibling)
-    note = make("div")
-    if text_before(start).strip() == "[" and (start.tail or "").startswith("]"):
-        set_text_before(start, "")
-        start.tail = (start.tail or "")[1:]
-    start.addprevious(note)
-    note.extend(members)
-    return note if has_text(note) else None
-
-
-def _as_plain_block(note: Element, target: Element) -> Element | None:
-    if note.tag == "table" and "docutils" in classes_of(note):
-        for part in note.iter("table", "tbody", "tr", "td"):
-            part.tag = "div"
-        return note
-    if note.tag in ("dd", "td"):
-        label = note.getprevious()
-        if label is not None and (label is target or target in label.iter()):
-            rewrite(label, str(label.tag))
-        return wrap_contents(note, "div")
-    return None
-
-
-def _names_of(link: Element) -> set[str]:
-    boxes = (link, *nearest(link, 2))
-    return {f"#{name}" for box in boxes for name in (box.get("id"), box.get("name")) if name}
-
-
-def _tidy_note(note: Element, mark: str, marker_names: set[str]) -> None:
-    """Take out the note's own number and its ways back to the text."""
-    for element in list(note.iterdescendants()):
-        href = element.get("href", "")
-        is_back = _BACKLINK.search(" ".join([*element.keys(), element.get("class", "")])) or (
-            "#" in href
-            and (
-                href[href.index("#") :] in marker_names
-                or element.get("role") == "doc-backlink"
-                or _ARROW.fullmatch(short_text(element, _LONGEST_MARKER) or "")
-            )
-        )
-        if is_back and short_text(element, 50 * _LONGEST_MARKER) is not None:
-            drop(element)
-    for element in note.iter():
-        text = short_text(element, _LONGEST_MARKER) if element is not note else None
-        if text and text.strip("[]().: ").lower() in (mark, "") and element.tag != "p":
-            drop(element)
-            break
-        if not is_blank(element.text):
-            match = _OWN_NUMBER.match(element.text or "")
-            if match and (match[1] or match[2] or mark).lower() == mark:
-                element.text = (element.text or "")[match.end() :]
-            break
-        if len(element) == 0 and not is_blank(element.tail):
-            break
-
-
 def _whole_marker(link: Element) -> Element:
     """The link with its `sup` and its brackets."""
-    marker, text = link, short_text(link, _LONGEST_MARKER) or ""
+    marker, text = link, short_text(link, LONGEST_MARKER) or ""
     for box in nearest(link, 2):
-        whole = short_text(box, _LONGEST_MARKER) or ""
+        whole = short_text(box, LONGEST_MARKER) or ""
         if box.tag not in ("sup", "span") or whole.strip("[]() ") != text.strip("[]() "):
             break
         marker = box

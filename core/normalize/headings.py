@@ -21,8 +21,8 @@ _MARK_CLASSES = names(
 _EDIT_CLASSES = names("mw-editsection editsection")
 _MARK = re.compile(r"[\s#¶§🔗⚓∞◆\u200b\ufe0f\ue000-\uf8ff]*")
 _MARK_WORDS = re.compile(
-    r"(?i)#?\s*(?:permalink|permanent link|anchor|link|copy link|direct link"
-    r"|section titled|navigate to header)(?: to (?:this )?(?:heading|headline|section))?\W*"
+    r"(?i)#?\s*(?:(?:permalink|permanent link|anchor|link|copy link|navigate to header)\W*"
+    r"|(?:permalink (?:to|for)|direct link to|link to this|section titled) .*)"
 )
 _LONGEST_MARK = 200
 _LONGEST_HEADING = 300

@@ -16,6 +16,7 @@ from clipdown.tree import (
     holds,
     names,
     nearest,
+    rewrite,
     set_apart,
     short_text,
     text_of,
@@ -74,12 +75,22 @@ def drop_hidden(survey: Survey, *, is_rendered: bool, is_styled: bool) -> None:
             element.attrib.pop("hidden", None)
             element.attrib.pop("style", None)
             continue
+        if element.tag in ("td", "th") and _keeps_its_place(element):
+            rewrite(element, str(element.tag))
+            continue
         if "visibility" in element.get("style", ""):
             _keep_visible_children(element)
         drop(element)
     for icon in survey.classed(_ICON_FONT_CLASSES):
         if " " not in (short_text(icon, _LONGEST_LABEL) or " "):
             drop(icon)
+
+
+def _keeps_its_place(cell: Element) -> bool:
+    """An invisible cell still fills its column, unless it is not displayed at all."""
+    look = look_of(cell)
+    is_invisible = look.is_hidden or look.is_faded or look.is_inkless or look.is_white
+    return look.display != "none" and (is_invisible or _is_for_screen_readers(cell))
 
 
 def _keep_visible_children(element: Element) -> None:
@@ -198,6 +209,8 @@ def _is_for_screen_readers(element: Element) -> bool:
 def _stands_in_for_a_picture(label: Element) -> bool:
     """Whether a short hidden label is the only wording of a tick, a rating or a chat's turn."""
     text = short_text(label, _LONGEST_LABEL)
+    if label.tag == "thead" or (text and label.tag == "th"):
+        return True
     if not text:
         return False
     if label.tag in HEADING_TAGS:

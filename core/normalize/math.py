@@ -49,6 +49,9 @@ _DELIMITED_OR_DOLLARS = re.compile(
 )
 _TEXT_WITH_DELIMITERS = etree.XPath("descendant::text()[contains(., '$') or contains(., '\\')]")
 _FORMULA_SERVICE = re.compile(r"(?:https?:)?//latex\.codecogs\.com/\w+\.\w+\?(.+)")
+_COMMAND = re.compile(
+    r"\\(?:frac|sqrt|sum|int|alpha|beta|theta|pi|cdot|times|math\w+|text)(?![a-z])"
+)
 _TYPESETTER = re.compile(r"(?i)mathjax|auto-render|katex")
 _LONGEST_CONFIGURATION = 10_000
 
@@ -109,6 +112,13 @@ def convert_source_math(survey: Survey, delimiters: re.Pattern[str] | None) -> N
             _become_formula(image, clean_text(unquote(match[1])), is_display=False)
     if delimiters:
         _convert_delimited(survey.body, delimiters)
+
+
+def convert_evident_math(content: Element) -> None:
+    """Delimiters around a TeX command are a formula, even where the typesetter is in a bundle."""
+    text = raw_text(content)
+    if "\\" in text and any(_COMMAND.search(match[0]) for match in _DELIMITED.finditer(text)):
+        _convert_delimited(content, _DELIMITED)
 
 
 def _convert_classed(element: Element) -> None:

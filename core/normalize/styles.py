@@ -42,6 +42,12 @@ def apply_styles(survey: Survey) -> None:
 
 
 def _lay_out(element: Element, look: Look) -> None:
+    if look.display == "table" and _is_grid(element):
+        element.tag = "table"
+        for row in element:
+            row.tag = "tr"
+            for cell in row:
+                cell.tag = "td"
     if look.display in _BOXES:
         for child in list(element):
             if look.is_column:
@@ -54,8 +60,17 @@ def _lay_out(element: Element, look: Look) -> None:
         if element.tag in ("div", "p") and not holds(element, *BLOCK_TAGS):
             element.tag = "span"
         # Animated headlines put each letter in a box of its own.
-        if look.display != "inline" and len(element.text or "  ") > 1:
+        is_letter = len(text := element.text or "") == 1 and text.isalpha()
+        if look.display != "inline" and not is_letter:
             set_apart(element)
+
+
+def _is_grid(element: Element) -> bool:
+    return len(element) > 0 and all(
+        look_of(row).display == "table-row"
+        and all(look_of(cell).display == "table-cell" for cell in row)
+        for row in element
+    )
 
 
 def make_block(element: Element) -> None:

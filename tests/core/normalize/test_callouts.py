@@ -75,6 +75,10 @@ EXAMPLES = {
         "<blockquote>[!NOTE]<br>A</blockquote>",
         "> \\[!NOTE]  \n> A",
     ),
+    "css modules": (
+        '<div class="Callout_root__x Callout_warning__y"><div>⚠️</div><div>A</div></div>',
+        "> [!WARNING]\n> A",
+    ),
 }
 
 

@@ -29,6 +29,10 @@ EXAMPLES = {
         "<h2>A<p>B</p><ul><li>C</li></ul>",
         "## A\n\nB\n\n- C",
     ),
+    "a permalink in words": (
+        '<h3>A<a href="#a">Permalink to A</a></h3>',
+        "### A",
+    ),
 }
 
 

@@ -100,6 +100,18 @@ EXAMPLES = {
         '<p><span data-math="<script>[a](javascript:b)"></span></p>',
         "$< script>[a] (javascript:b)$",
     ),
+    "tex whose typesetter is not named": (
+        "<p>So \\(\\frac{a}{b}\\) and \\(c_1\\).</p>",
+        "So $\\frac{a}{b}$ and $c_1$.",
+    ),
+    "brackets that are not tex": (
+        "<p>Match \\(a\\) or pay $$ for $$.</p>",
+        "Match \\\\(a\\\\) or pay \\$\\$ for \\$\\$.",
+    ),
+    "formulas that touch": (
+        "<p><math><mi>a</mi></math><math><mi>b</mi></math>5</p>",
+        "$a$ $b$ 5",
+    ),
 }
 
 

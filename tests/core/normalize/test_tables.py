@@ -82,6 +82,18 @@ EXAMPLES = {
         "<tr><td>1</td><td>2</td></tr><tr><td>3</td><td>4</td></tr></table></div>",
         "| A | B |\n| --- | --- |\n| 1 | 2 |\n| 3 | 4 |",
     ),
+    "invisible cells keep their column": (
+        '<table><tr><th class="sr-only">A</th><th>B</th><th>C</th></tr><tr><td>1</td><td '
+        'style="visibility:hidden">x</td><td hidden>x</td><td>3</td></tr></table>',
+        "| A | B | C |\n| --- | --- | --- |\n| 1 | | 3 |",
+    ),
+    "a table made by css": (
+        '<div style="display:table"><div style="display:table-row"><div '
+        'style="display:table-cell">a</div><div style="display:table-cell">b</div></div><div '
+        'style="display:table-row"><div style="display:table-cell">1</div><div '
+        'style="display:table-cell">2</div></div></div>',
+        "| | |\n| --- | --- |\n| a | b |\n| 1 | 2 |",
+    ),
 }
 
 
