@@ -14,14 +14,14 @@ Numbers = NDArray[Any]
 def running(values: Numbers) -> Floats:
     """Sums of the first 0, 1, ... n values, so that a range's sum is a difference of two."""
     totals = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
-    np.cumsum(values, axis=-1, out=totals[..., 1:])
-    return totals
+    totals[..., 1:] = values
+    return np.add.accumulate(totals, -1, None, totals)
 
 
 def range_sums(values: Numbers, starts: Ints, stops: Ints) -> Floats:
     """The sum of the values in each half-open range."""
     totals = running(values)
-    return totals.take(stops, axis=-1) - totals.take(starts, axis=-1)
+    return totals.take(stops, -1) - totals.take(starts, -1)
 
 
 def spread(starts: Ints, stops: Ints, size: int, values: Numbers | None = None) -> Floats:
@@ -30,9 +30,26 @@ def spread(starts: Ints, stops: Ints, size: int, values: Numbers | None = None) 
     return steps[:size].cumsum(dtype=float)
 
 
+def covered(starts: Ints, stops: Ints, size: int) -> Bools:
+    """Which of `size` places lie in any of the ranges."""
+    if not len(starts):
+        return np.zeros(size, bool)
+    steps = np.bincount(starts, None, size + 1) - np.bincount(stops, None, size + 1)
+    return np.add.accumulate(steps[:size]).astype(bool)
+
+
+def group(keys: Numbers) -> Ints:
+    """A number from 0 upwards for each distinct key: `np.unique`'s inverse, but cheaper."""
+    order = keys.argsort()
+    ordered = keys[order]
+    numbers = np.zeros(len(keys), np.intp)
+    numbers[order[1:]] = (ordered[1:] != ordered[:-1]).cumsum()
+    return numbers
+
+
 def follow(links: Ints) -> Ints:
     """Where each chain of links ends: at an entry that links to itself."""
-    while ((further := links[links]) != links).any():
+    while (further := links[links]).tobytes() != links.tobytes():
         links = further
     return links
 

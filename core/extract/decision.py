@@ -6,8 +6,9 @@ import numpy as np
 
 from clipdown.extract.arrays import Bools, Floats
 from clipdown.extract.copies import find_copies
+from clipdown.extract.draft import Draft
 from clipdown.extract.furniture import find_furniture
-from clipdown.extract.guarantees import GUARANTEES, Draft
+from clipdown.extract.guarantees import GUARANTEES
 from clipdown.extract.relatives import Relatives
 from clipdown.extract.survey import Survey
 
@@ -22,15 +23,17 @@ class Decision:
 def decide(page: Survey, relatives: Relatives, chance: Floats) -> Decision:
     furniture = find_furniture(page, chance)
     allowed = ~page.layout.inside(furniture)
-    if not allowed.any():  # a page that is all furniture is its furniture
-        return Decision(~allowed, np.zeros_like(furniture), allowed)
+    if not allowed.any():
+        # With nothing else to give, a page that is all furniture is its furniture.
+        has_more = bool(page.declared.paragraphs())
+        return Decision(allowed | (not has_more), furniture, allowed)
     chance = chance * allowed
-    keep = allowed & (chance >= _threshold(page.text.words + 0.01, chance))
-    draft = Draft(page, relatives, chance, allowed, keep)
+    draft = Draft(page, relatives, chance, allowed)
+    draft.add(chance >= _threshold(page.text.words + 0.01, chance))
     for guarantee in GUARANTEES:
-        keep |= guarantee(draft) & allowed
-    copies = find_copies(page, relatives, keep)
-    return Decision(keep & ~copies, furniture, copies)
+        guarantee(draft)
+    copies = find_copies(page, relatives, draft.keep)
+    return Decision(draft.keep & ~copies, furniture, copies)
 
 
 def _threshold(words: Floats, chance: Floats) -> float:

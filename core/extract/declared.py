@@ -13,7 +13,9 @@ KINDS = {
     "product": re.compile(r"^(?:og:)?product(?:group|\.item)?$", re.IGNORECASE),
     "index": re.compile(r"collection|itemlist|searchresults|product\.group", re.IGNORECASE),
 }
+_FEWEST_CHARACTERS = 120
 _BREAK = re.compile(r"<(?:br|/p|/div|/li|/h[1-6])\b[^<>]*>|\n", re.IGNORECASE)
+_NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 
 
@@ -24,12 +26,16 @@ class Declared:
     price: str = ""
 
     def paragraphs(self) -> list[str]:
-        lines = _BREAK.split(html.unescape(self.body))
-        lines = [" ".join(html.unescape(_TAG.sub("", line)).split()) for line in lines]
-        return list(filter(None, [self.price, *lines]))
+        """The price and the text; nothing if the text is too short to pass for the content."""
+        if len(self.body) < _FEWEST_CHARACTERS:
+            return []
+        markup = self.body if "<" in self.body else html.unescape(self.body)  # some escape it twice
+        lines = [self.price, *(html.unescape(_TAG.sub("", line)) for line in _BREAK.split(markup))]
+        return list(filter(None, (" ".join(_NOT_XML.sub(" ", line).split()) for line in lines)))
 
 
-def read_declared(root: Element) -> Declared:
+def read_declared(body: Element) -> Declared:
+    root = body.getroottree().getroot()
     things = read_things(root)
     types = [name for thing in things for name in types_of(thing)]
     types += [
@@ -42,8 +48,8 @@ def read_declared(root: Element) -> Declared:
     bodies = [thing.get("articleBody") for thing in things]
     if len(products) == 1:
         bodies.append(products[0].get("description"))
-    body = max((body for body in bodies if isinstance(body, str)), key=len, default="")
-    return Declared(kinds, body, _price(products[0]) if len(products) == 1 else "")
+    text = max((text for text in bodies if isinstance(text, str)), key=len, default="")
+    return Declared(kinds, text, _price(products[0]) if len(products) == 1 else "")
 
 
 def _price(product: Thing) -> str:

@@ -6,11 +6,33 @@ import numpy as np
 
 from clipdown.extract.arrays import Floats
 from clipdown.extract.decision import Decision
-from clipdown.extract.furniture import REASONS
+from clipdown.extract.roles import Role
 from clipdown.extract.survey import Survey
 from clipdown.models import LeftOut
 from clipdown.tree import Element
 
+# In order of precedence: a box is explained by the first of its roles that is here.
+_REASONS = {
+    Role.CONSENT: "cookie notice",
+    Role.DIALOG: "dialog",
+    Role.BREADCRUMB: "breadcrumbs",
+    Role.PAGER: "previous and next links",
+    Role.SHARE: "share bar",
+    Role.SIGN_UP: "sign-up box",
+    Role.ADVERT: "advert",
+    Role.RELATED: "related links",
+    Role.FEEDBACK: "feedback widget",
+    Role.FOOTER: "footer",
+    Role.HEADER: "site header",
+    Role.MENU: "menu",
+    Role.SIDEBAR: "sidebar",
+    Role.CONTENTS: "table of contents",
+    Role.FILTER: "filters",
+    Role.COMMENTS: "comments",
+    Role.CONTROLS: "controls",
+    Role.AUTHOR: "about the author",
+    Role.META: "dates and tags",
+}
 _OPENING = 80  # characters
 _SELECTOR_STEPS = 3
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w-]{0,40}", re.ASCII)
@@ -45,7 +67,7 @@ def _named_box(page: Survey, words: Floats, box: int) -> int | None:
     """The box, or one inside that makes up most of it, whose name gives a reason."""
     boxes = page.layout.boxes
     stop = boxes.start.searchsorted(boxes.stop[box])
-    named = (page.names.roles[box:stop] & int(sum(REASONS))) > 0
+    named = (page.names.roles[box:stop] & int(sum(_REASONS))) > 0
     found = (named & (words[box:stop] > _MOST * words[box])).nonzero()[0]
     return box + int(found[0]) if len(found) else None
 
@@ -56,7 +78,7 @@ def _reason(
     if decision.copies[blocks].all():
         return "a copy of text that was kept"
     if named is not None:
-        return next(why for role, why in REASONS.items() if page.names.roles[named] & int(role))
+        return next(why for role, why in _REASONS.items() if page.names.roles[named] & int(role))
     words = page.text.words[blocks] + 1e-6
     what = "links" if page.text.linked[blocks].sum() > _MOSTLY_LINKS * words.sum() else "text"
     return f"{what} unlike content (score {np.average(chance[blocks], weights=words):.0%})"

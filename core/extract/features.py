@@ -15,47 +15,38 @@ from clipdown.extract.arrays import (
     spread,
 )
 from clipdown.extract.declared import KINDS
-from clipdown.extract.layout import HEADINGS, TAGS, tag_set
-from clipdown.extract.names import Role
+from clipdown.extract.layout import TAGS, tag_set
 from clipdown.extract.relatives import Relatives
+from clipdown.extract.roles import Role
 from clipdown.extract.survey import Survey
 
-Columns = dict[str, Any]  # a value for each block, or one for all
+Columns = dict[str, Any]  # a value for each block, or several rows of such
 
 _PROSE_WORDS = 12  # a block this long is running text even with no full stop
-_FIELDS = tag_set("input select textarea")
-_BLOCK_KINDS = (
-    "p",
-    "h1",
-    "h2",
-    "h3",
-    "h4 h5 h6",
-    "li",
-    "dt dd",
-    "td th",
-    "pre",
-    "figcaption",
-    "button",
+_LONGEST_ADDRESS = 200
+_BLOCK_KINDS = np.array(
+    [
+        tag_set(tags)
+        for tags in [
+            "p",
+            "h1",
+            "h2",
+            "h3",
+            "h4 h5 h6",
+            "li",
+            "dt dd",
+            "td th",
+            "pre",
+            "figcaption",
+            "button",
+        ]
+    ]
 )
-_BLOCK_KIND_TABLE = np.array([tag_set(tags) for tags in _BLOCK_KINDS])
-_STRUCTURES = {
-    "nav": "nav menu",
-    "aside": "aside",
-    "footer": "footer",
-    "header": "header",
-    "main": "main",
-    "article": "article",
-    "form": "form",
-    "list": "li",
-    "table": "table",
-    "quote": "blockquote",
-    "figure": "figure",
-    "noscript": "noscript",
-}
+_STRUCTURES = "nav,aside,footer,header,main,article,form,li,table,blockquote,figure,noscript"
 _STRUCTURE_BITS = np.bitwise_or.reduce(
-    [tag_set(tags) << np.int64(bit) for bit, tags in enumerate(_STRUCTURES.values(), len(Role))]
+    [tag_set(tag) << np.int64(bit) for bit, tag in enumerate(_STRUCTURES.split(","), len(Role))]
 )
-_PATH_NAMES = [f"role_{role.name}" for role in Role] + [f"in_{name}" for name in _STRUCTURES]
+_PATH_BITS = int(_STRUCTURE_BITS.max()).bit_length()
 _ADDRESSES = {
     "thread": re.compile(r"forum|thread|topic|discuss|communit|/t/|question|comments|item\?"),
     "shop": re.compile(r"product|/p/|/dp/|/itm/|shop|store"),
@@ -85,19 +76,16 @@ def describe(page: Survey, relatives: Relatives, scores: WordScores) -> Floats:
         | _path(page, scores)
         | _whole_page(page, prose)
     )
-    table = np.empty((len(columns), len(prose)), np.float32)
-    for place, column in enumerate(columns.values()):
-        table[place] = column
+    table = np.concatenate([np.ravel(rows) for rows in columns.values()], dtype=np.float32)
     # Counts run from one to thousands, and it is their order of magnitude that matters.
     size = np.abs(table)
     size += 1
-    return np.copysign(np.log(size, out=size), table, out=table).T.copy()
+    return np.copysign(np.log(size, out=size), table, out=table).reshape(-1, len(prose)).T
 
 
 def _own(page: Survey, scores: WordScores) -> Columns:
     text, layout = page.text, page.layout
     words, letters = np.maximum(text.words, 1), text.letters + 1
-    _, first, same, copies = np.unique(text.fingerprint, True, True, True)
     return {
         "words": text.words,
         "linked": text.linked / words,
@@ -114,13 +102,14 @@ def _own(page: Survey, scores: WordScores) -> Columns:
         "jumps": text.jumps / words,
         "leaves_site": text.outward / words,
         "depth": layout.boxes.depth[layout.home],
-        "copies": copies[same],
-        "repeat": first[same] != np.arange(len(layout)),
+        "copies": np.bincount(text.first_copy)[text.first_copy],
+        "repeat": text.first_copy != np.arange(len(layout)),
         "like_title": page.likeness,
         "in_description": text.share_among(page.metadata.description),
         "in_declared": text.share_among(page.declared.body),
         "text_score": scores.text,
-    } | dict(zip(_BLOCK_KINDS, _BLOCK_KIND_TABLE.take(page.tag, axis=1), strict=True))
+        "kind": _BLOCK_KINDS.take(page.tag, axis=1),
+    }
 
 
 def _neighbours(page: Survey, relatives: Relatives, own: Columns) -> Columns:
@@ -166,12 +155,11 @@ def _surroundings(
     """The same few measures of each related box."""
     layout, text = page.layout, page.text
     boxes = layout.boxes
-    words, linked, in_prose, repeats, headings, prices, wording = page.per_box(
-        np.array(
-            [text.words, text.linked, prose, repeat, HEADINGS[page.tag], text.prices, scores.text]
-        )
+    totals = page.totals
+    words, size = totals.words, totals.blocks
+    in_prose, repeats, prices, wording = page.per_box(
+        np.array([prose, repeat, text.prices, scores.text])
     )
-    size = boxes.stop - boxes.start
     outermost = relatives.outermost
     chain_name = np.bincount(outermost, scores.name, len(size))[outermost]
     measures = {
@@ -179,26 +167,24 @@ def _surroundings(
         "words": words / size,
         "share": words / (words[0] + 1),
         "prose": in_prose / (in_prose[0] + 1),
-        "linked": linked / (words + 1),
+        "linked": totals.linked / (words + 1),
         "repeats": repeats / size,
-        "headings": headings / size,
+        "headings": totals.headings / size,
         "prices": prices / size,
         "wording": wording / size,
-        "pictures": layout.count(layout.tour.tag == TAGS["img"]) / size,
-        "fields": layout.count(_FIELDS[layout.tour.tag]) / size,
-        "alike": relatives.alike[outermost],
+        "pictures": totals.pictures / size,
+        "fields": totals.fields / size,
+        "alike": np.bincount(relatives.siblings)[relatives.siblings[outermost]],
         "name": chain_name,
     }
     table = np.array(list(measures.values()), np.float32)
-    columns: Columns = {}
-    for relation, box in relatives.boxes.items():
-        names = [f"{relation}_{name}" for name in measures]
-        columns.update(zip(names, table.take(box, axis=1), strict=True))
-    joint = relatives.boxes["joint"]
-    columns["joint_below"] = boxes.depth[layout.home] - boxes.depth[joint]
-    columns["joint_above"] = boxes.depth[layout.home[page.title or 0]] - boxes.depth[joint]
-    columns["home_name"] = measures["name"][layout.home]
-    return columns
+    joint = boxes.depth[relatives.boxes["joint"]]
+    return {
+        "relatives": table.take(np.array(list(relatives.boxes.values())), axis=1),
+        "joint_below": boxes.depth[layout.home] - joint,
+        "joint_above": boxes.depth[layout.home[page.title or 0]] - joint,
+        "home_name": chain_name[layout.home],
+    }
 
 
 def name_weights(page: Survey) -> Floats:
@@ -218,19 +204,17 @@ def _path(page: Survey, scores: WordScores) -> Columns:
     box, role = named[places >> 6], places & 63
     offset = role * size
     rows = spread(
-        offset + boxes.start[box], offset + boxes.stop[box], len(_PATH_NAMES) * size, weight[box]
+        offset + boxes.start[box], offset + boxes.stop[box], _PATH_BITS * size, weight[box]
     )
-    columns: Columns = dict(zip(_PATH_NAMES, rows.reshape(-1, size), strict=True))
     weighted = scores.name * weight
-    columns["names_for"] = spread(boxes.start, boxes.stop, size, np.maximum(weighted, 0))
-    columns["names_against"] = spread(boxes.start, boxes.stop, size, np.minimum(weighted, 0))
-    columns["names"] = columns["names_for"] + columns["names_against"]
-    return columns
+    names_for = spread(boxes.start, boxes.stop, size, np.maximum(weighted, 0))
+    against = spread(boxes.start, boxes.stop, size, np.minimum(weighted, 0))
+    return {"roles": rows, "names_for": names_for, "against": against, "names": names_for + against}
 
 
 def _whole_page(page: Survey, prose: Floats) -> Columns:
     """Hints at the type of page: comments are content in a thread, cards in a listing."""
-    text, address = page.text, (page.url or "").lower()
+    text, address = page.text, (page.url or "")[:_LONGEST_ADDRESS].lower()
     words = text.words.sum() + 1
     tags = page.layout.boxes.tag
     facts = {
@@ -242,4 +226,5 @@ def _whole_page(page: Survey, prose: Floats) -> Columns:
         "page_has_title": page.title is not None,
     }
     facts |= {f"url_{name}": bool(shape.search(address)) for name, shape in _ADDRESSES.items()}
-    return facts | {f"declared_{kind}": kind in page.declared.kinds for kind in KINDS}
+    facts |= {f"declared_{kind}": kind in page.declared.kinds for kind in KINDS}
+    return {"page": np.array(list(facts.values()), np.float32).repeat(len(prose))}

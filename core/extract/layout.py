@@ -4,6 +4,7 @@ A *block* is a run of text that no block-level tag interrupts. A *box* is an ele
 holds at least one block. Blocks are in document order, so every box is a range of them.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import compress
 from operator import attrgetter
@@ -11,11 +12,11 @@ from operator import attrgetter
 import numpy as np
 from lxml import etree
 
-from clipdown.extract.arrays import Bools, Ints, follow, spread
-from clipdown.tree import Element
+from clipdown.extract.arrays import Bools, Ints, covered, follow, spread
+from clipdown.tree import Element, holds, raw_text
 
 # The model knows tags by their place here, so a change needs retraining. Place 0 is any other tag.
-_INLINE = "? a span img input br code time label math iframe video audio embed object"
+_INLINE = "other a span img input br code time label math iframe video audio embed object"
 _BLOCK = (
     "div p h1 h2 h3 h4 h5 h6 li dt dd td th pre figcaption caption summary blockquote address "
     "ul ol dl tr table thead tbody tfoot figure details hr center section article main body "
@@ -37,6 +38,7 @@ _LANDMARK_TAGS = {
     "alertdialog": "dialog",
     "search": "search",
 }
+_SECTIONS_TRIED = 3
 _LANDMARKS = etree.XPath("descendant::*[@role]")
 
 
@@ -61,6 +63,7 @@ class Tour:
     tag: Ints
     parent: Ints  # the root is its own parent
     depth: Ints
+    end: Ints  # one past the last element inside it
     enter: Ints
     leave: Ints
 
@@ -74,6 +77,7 @@ class Boxes:
     depth: Ints
     start: Ints  # its first block
     stop: Ints  # one past its last block
+    end: Ints  # one past the last box inside it
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,24 +96,23 @@ class Layout:
 
     def inside(self, boxes: Bools) -> Bools:
         """Which blocks lie in any of the given boxes."""
-        return spread(self.boxes.start[boxes], self.boxes.stop[boxes], len(self)) > 0
+        return covered(self.boxes.start[boxes], self.boxes.stop[boxes], len(self))
 
     def text_of(self, start: int, stop: int) -> str:
         """The text of a range of blocks, with a space wherever there was a tag."""
         last = self.first_piece[stop] if stop < len(self) else len(self.pieces)
         return " ".join(" ".join(self.pieces[self.first_piece[start] : last]).split())
 
-    def count(self, nodes: Bools) -> Ints:
-        """How many of the given elements of the tour each box holds."""
-        steps, box = self.tour.enter[nodes], self.boxes.node
-        return steps.searchsorted(self.tour.leave[box]) - steps.searchsorted(self.tour.enter[box])
-
 
 def read_layout(body: Element) -> Layout | None:
     """Cut `body` into blocks; None if it has no text."""
-    tour = _tour(body)
+    passages = _passages(body)
+    tour = _tour(body, passages)
     steps = np.empty(2 * len(tour.elements), object)
-    steps[tour.enter] = list(map(attrgetter("text"), tour.elements))
+    if passages:
+        steps[tour.enter] = [raw_text(e) if e in passages else e.text for e in tour.elements]
+    else:
+        steps[tour.enter] = list(map(attrgetter("text"), tour.elements))
     steps[tour.leave] = list(map(attrgetter("tail"), tour.elements))
     steps[-1] = None  # what follows the body is not in it
     filled = steps.nonzero()[0]
@@ -138,6 +141,7 @@ def read_layout(body: Element) -> Layout | None:
         depth=tour.depth[node],
         start=start[node],
         stop=stop[node],
+        end=box_of_node[tour.end[node] - 1] + 1,
     )
     # A block's home is the last box that was entered or returned to before its first word.
     current = np.full(len(steps), -1)
@@ -152,8 +156,38 @@ def read_layout(body: Element) -> Layout | None:
     return Layout(tour, boxes, run, pieces, piece_step, opens_block.cumsum() - 1, first_piece, home)
 
 
-def _tour(body: Element) -> Tour:
-    elements = list(body.iter())
+def is_manual_section(element: Element) -> bool:
+    """Documentation generators give each section an id to link to, and no class to style."""
+    return element.get("id") is not None and element.get("class") is None
+
+
+def _passages(body: Element) -> set[Element]:
+    """The paragraphs, lists and tables of a manual's sections.
+
+    These are never kept in part, and hold nine in ten of a manual's elements, so each is read as
+    one piece of text.
+    """
+    sections = list(filter(is_manual_section, body.iter("section")))
+    if not any(holds(section, "code", "pre") for section in sections[:_SECTIONS_TRIED]):
+        return set()  # a blog marks up its comments and its related posts in the same way
+    return {
+        passage
+        for section in sections
+        for passage in section.iterchildren("p", "dl", "ul", "table")
+        if not holds(passage, "button", "section", "nav", "article", "form")
+    }
+
+
+def _outside(body: Element, passages: set[Element]) -> Iterator[Element]:
+    walk = etree.iterwalk(body, events=("start",))
+    for _, element in walk:
+        yield element
+        if element in passages:
+            walk.skip_subtree()
+
+
+def _tour(body: Element, passages: set[Element]) -> Tour:
+    elements = list(_outside(body, passages) if passages else body.iter())
     size = len(elements)
     order = np.arange(size)
     place = dict(zip(elements, range(size), strict=True))
@@ -162,11 +196,11 @@ def _tour(body: Element) -> Tour:
     known = TAGS.get
     tag = np.array([known(element.tag, 0) for element in elements])  # type: ignore[arg-type]
     for element in _LANDMARKS(body):
-        if landmark := _LANDMARK_TAGS.get(element.get("role")):
+        if element in place and (landmark := _LANDMARK_TAGS.get(element.get("role"))):
             tag[place[element]] = TAGS[landmark]
     last_child = order.copy()
     np.maximum.at(last_child, parent, order)
     stop = follow(last_child) + 1
     depth = spread(order + 1, stop, size).astype(int)
     enter = 2 * order - depth
-    return Tour(elements, tag, parent, depth, enter, enter + 2 * (stop - order) - 1)
+    return Tour(elements, tag, parent, depth, stop, enter, enter + 2 * (stop - order) - 1)

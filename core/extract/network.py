@@ -7,7 +7,7 @@ import numpy as np
 from clipdown.extract.arrays import Floats
 from clipdown.extract.relatives import Circles
 
-FARTHEST = 4  # standard deviations; a page far larger than any in training looks merely large
+_FARTHEST = 4  # standard deviations; a page far larger than any in training looks merely large
 # OpenBLAS wakes its threads for a product of more than 2**18 steps, and they then spin for
 # longer than the whole page takes. Products of this many rows stay under that.
 _ROWS = 16
@@ -26,10 +26,10 @@ class Network:
     verdict_bias: Floats
 
     def standardised(self, features: Floats) -> Floats:
-        """`features`, which has a row for each block, rescaled in place."""
-        features -= self.mean
-        features *= self.scale
-        return np.clip(features, -FARTHEST, FARTHEST, out=features)
+        inputs = np.subtract(features, self.mean, order="C")
+        inputs *= self.scale
+        np.minimum(inputs, _FARTHEST, out=inputs)
+        return np.maximum(inputs, -_FARTHEST, out=inputs)
 
     def chances(
         self, inputs: Floats, circles: Circles, trace: list[Floats] | None = None

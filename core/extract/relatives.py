@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clipdown.extract.arrays import Floats, Ints, follow, latest, nearest, spread
+from clipdown.extract.arrays import Floats, Ints, follow, group, latest, nearest, spread
 from clipdown.extract.layout import HEADINGS
 from clipdown.extract.survey import Survey
 
@@ -17,7 +17,7 @@ _NEARBY = 6  # blocks
 class Relatives:
     boxes: dict[str, Ints]
     outermost: Ints  # by box: the largest box with the very same blocks
-    alike: Ints  # by box: how many of its parent's children look like it
+    siblings: Ints  # by box: a number shared by a parent's children that look alike
     template: Ints  # a number shared by the blocks with the same path of tags and classes
     heading: Ints  # the heading that the block falls under, or -1
 
@@ -47,7 +47,7 @@ class Circles:
 
 def find_relatives(page: Survey) -> Relatives:
     boxes, home = page.layout.boxes, page.layout.home
-    size = boxes.stop - boxes.start
+    size = page.totals.blocks
     order = np.arange(len(size))
     # Wrappers around one child are skipped: a step up always takes in more blocks.
     outermost = nearest(boxes.parent, size[boxes.parent] > size)
@@ -66,9 +66,9 @@ def find_relatives(page: Survey) -> Relatives:
         "branch": nearest(boxes.parent, holds_title[boxes.parent])[home],
     }
     path = spread(boxes.start, boxes.stop, len(home), page.names.look)
-    template = np.unique(path, return_inverse=True)[1]
-    _, kind, alike = np.unique(boxes.parent << 32 | page.names.look, False, True, True)
-    return Relatives(related, outermost, alike[kind], template, latest(HEADINGS[page.tag]))
+    template = group(path)
+    siblings = group(boxes.parent << 32 | page.names.look)
+    return Relatives(related, outermost, siblings, template, latest(HEADINGS[page.tag]))
 
 
 def find_circles(page: Survey, relatives: Relatives) -> Circles:

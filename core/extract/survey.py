@@ -4,16 +4,37 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clipdown.extract.arrays import Bools, Floats, Ints, Numbers, nearest, range_sums
-from clipdown.extract.declared import Declared, read_declared
+from clipdown.extract.arrays import Bools, Floats, Ints, Numbers, covered, nearest, range_sums
+from clipdown.extract.declared import Declared
 from clipdown.extract.layout import HEADINGS, TAGS, Layout, read_layout, tag_set
 from clipdown.extract.names import Names, read_names
 from clipdown.extract.text import WORD_BUCKETS, Text, hash_words, measure_text
 from clipdown.models import Metadata
 from clipdown.tree import Element
 
-_TEXT_TAGS = ~tag_set("? a span code time label iframe video audio object")
+_TEXT_TAGS = ~tag_set("other a span code time label iframe video audio object")
+_COUNTED = np.array(
+    [tag_set(tags) for tags in ("img", "input select textarea", "button", "a", "div", "code pre")]
+)
 _TITLE_LIKENESS = 0.6
+_HEADING_BONUS = 0.25
+_LINK_PENALTY = 0.3  # a linked `h1` is often the site's name
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    """How many of each thing every box holds."""
+
+    blocks: Ints
+    words: Floats
+    linked: Floats  # words
+    headings: Floats
+    pictures: Floats
+    fields: Floats
+    buttons: Floats
+    links: Floats
+    divisions: Floats
+    code: Floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +42,7 @@ class Survey:
     layout: Layout
     text: Text
     names: Names
+    totals: Totals
     metadata: Metadata
     declared: Declared
     url: str | None
@@ -35,12 +57,12 @@ class Survey:
 
     def tagged(self, tags: Bools) -> Bools:
         """Which boxes have one of a set of tags."""
-        return tags[self.layout.boxes.tag]
+        return tags.take(self.layout.boxes.tag)
 
     def within(self, outer: Bools) -> Bools:
-        """Which boxes lie inside, and are not themselves the only one of, the given boxes."""
-        parent = self.layout.boxes.parent
-        return outer[nearest(parent, outer)[parent]]
+        """Which boxes lie inside one of the given boxes."""
+        found = outer.nonzero()[0]
+        return covered(found + 1, self.layout.boxes.end[found], len(outer))
 
     @property
     def headline(self) -> int | None:
@@ -52,7 +74,9 @@ class Survey:
         return (self.layout.boxes.start <= block) & (block < self.layout.boxes.stop)
 
 
-def survey_page(body: Element, metadata: Metadata, url: str | None) -> Survey | None:
+def survey_page(
+    body: Element, metadata: Metadata, declared: Declared, url: str | None
+) -> Survey | None:
     """Read a prepared body; None if it has no text."""
     layout = read_layout(body)
     if layout is None:
@@ -62,18 +86,39 @@ def survey_page(body: Element, metadata: Metadata, url: str | None) -> Survey | 
     tag = boxes.tag[nearest(boxes.parent, _TEXT_TAGS[boxes.tag])[layout.home]]
     heading = boxes.tag[nearest(boxes.parent, HEADINGS[boxes.tag])[layout.home]]
     tag = np.where(HEADINGS[heading], heading, tag)
-    title_words = hash_words(metadata.title or "")
-    in_title = np.zeros(WORD_BUCKETS, bool)
-    in_title[title_words] = True
-    shared = np.bincount(text.word_block[in_title[text.word_hash]], minlength=len(layout))
-    likeness = shared / np.maximum(text.count, max(len(title_words), 1))
-    rank = likeness + 0.65 * (tag == TAGS["h1"]) + 0.2 * HEADINGS[tag]
-    rank -= 0.3 * text.linked / np.maximum(text.words, 1)
-    best = int(rank.argmax())
-    title = best if rank[best] >= _TITLE_LIKENESS else None
-    size = range_sums(text.words + 1, boxes.start, boxes.stop)
-    declared = read_declared(body.getroottree().getroot())
-    names = read_names(boxes)
-    return Survey(
-        layout, text, names, metadata, declared, url, size / size[0], tag, likeness, title
+    totals = Totals(
+        boxes.stop - boxes.start,
+        *range_sums(np.array([text.words, text.linked, HEADINGS[tag]]), boxes.start, boxes.stop),
+        *range_sums(_COUNTED.take(layout.tour.tag, 1), boxes.node, layout.tour.end[boxes.node]),
     )
+    size = totals.words + totals.blocks
+    likeness = _likeness(text, metadata.title or "")
+    return Survey(
+        layout=layout,
+        text=text,
+        names=read_names(boxes),
+        totals=totals,
+        metadata=metadata,
+        declared=declared,
+        url=url,
+        share=size / size[0],
+        tag=tag,
+        likeness=likeness,
+        title=_find_title(text, tag, likeness),
+    )
+
+
+def _likeness(text: Text, title: str) -> Floats:
+    words = hash_words(title)
+    in_title = np.zeros(WORD_BUCKETS, bool)
+    in_title[words] = True
+    shared = np.bincount(text.word_block[in_title[text.word_hash]], minlength=len(text.count))
+    return shared / np.maximum(text.count, max(len(words), 1))
+
+
+def _find_title(text: Text, tag: Ints, likeness: Floats) -> int | None:
+    """The block most like the title; an `h1` will do even if its words differ."""
+    rank = likeness + _TITLE_LIKENESS * (tag == TAGS["h1"]) + _HEADING_BONUS * HEADINGS[tag]
+    rank -= _LINK_PENALTY * text.linked / np.maximum(text.words, 1)
+    best = int(rank.argmax())
+    return best if rank[best] >= _TITLE_LIKENESS else None

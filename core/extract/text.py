@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from clipdown.extract.arrays import Bools, Floats, Ints, spread
+from clipdown.extract.hashing import bucket, hash_runs
 from clipdown.extract.layout import TAGS, Layout
 
 WORD_BUCKETS = 1 << 18
@@ -28,7 +29,6 @@ _WORDS_PER_IDEOGRAPH = 0.5
 # Past the Latin, Greek and Cyrillic letters, case and kinds of punctuation matter little.
 _FINELY_SORTED = 0x0530
 _SYMBOLS = ((0x2000, 0x2C00), (0x3000, 0x3040), (0xD800, 0xF900), (0xFE00, 0xFF10), (0xFFF0, None))
-_MIX = np.uint32(0x9E3779B1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class Text:
     prices: Floats
     symbols: Floats
     ending: Ints  # the kind of the last character
-    fingerprint: Ints  # equal for blocks with the same words
+    first_copy: Ints  # the first block with the same words, in whatever order
     word_hash: Ints  # by word
     word_block: Ints  # by word
 
@@ -95,6 +95,7 @@ def measure_text(layout: Layout, url: str | None) -> Text:
     link_kind, links = _links(layout, url)
     slots = layout.piece_block * _LINK_KINDS + link_kind
     by_link = np.bincount(slots, piece_words, size * _LINK_KINDS).reshape(size, _LINK_KINDS).T
+    _, first, same = np.unique(np.bincount(word_block, hashes, size), True, True)
     return Text(
         count=np.bincount(word_block, minlength=size),
         words=by_link.sum(axis=0),
@@ -110,8 +111,8 @@ def measure_text(layout: Layout, url: str | None) -> Text:
         prices=counts[_CURRENCY],
         symbols=counts[_OTHER] + counts[_COLON],
         ending=kinds[block_length.cumsum() - 2],
-        fingerprint=np.bincount(word_block, hashes, size).astype(np.int64),
-        word_hash=_bucket(hashes),
+        first_copy=first[same],
+        word_hash=bucket(hashes, WORD_BUCKETS),
         word_block=word_block,
     )
 
@@ -139,11 +140,7 @@ def _links(layout: Layout, url: str | None) -> tuple[Ints, Floats]:
 
 
 def hash_words(text: str) -> Ints:
-    return _bucket(_words(*_characters(text))[1])
-
-
-def _bucket(hashes: Ints) -> Ints:
-    return (hashes >> (33 - WORD_BUCKETS.bit_length())).astype(np.intp)
+    return bucket(_words(*_characters(text))[1], WORD_BUCKETS)
 
 
 def _characters(text: str) -> tuple[Ints, Ints]:
@@ -156,18 +153,7 @@ def _words(codes: Ints, kinds: Ints) -> tuple[Ints, Ints]:
     in_word, alone = kinds >= _DIGIT, kinds == _IDEOGRAPH
     opens = in_word.copy()
     opens[1:] &= ~in_word[:-1] | alone[1:] | alone[:-1]
-    starts = opens.nonzero()[0]
-    if not len(starts):
-        return starts, starts
-    # A word is the sum of its scrambled pairs of neighbouring letters, which needs no loop.
-    letters = (codes | (kinds == _UPPER).view(np.uint8) << 5) * in_word
-    pairs = letters.copy()
-    pairs[1:] += (letters[:-1] * ~opens[1:]) << 12
-    pairs *= _MIX
-    pairs ^= pairs >> 15
-    pairs *= _MIX
-    pairs *= in_word
-    return starts, np.add.reduceat(pairs, starts, dtype=np.uint32)
+    return hash_runs(codes | (kinds == _UPPER).view(np.uint8) << 5, in_word, opens)
 
 
 @cache

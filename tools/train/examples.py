@@ -1,5 +1,6 @@
 """Labelled pages, in the form that training wants."""
 
+import re
 import zlib
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -8,6 +9,7 @@ import numpy as np
 
 from clipdown import normalize
 from clipdown.extract.arrays import Floats
+from clipdown.extract.declared import read_declared
 from clipdown.extract.relatives import Relatives, find_relatives
 from clipdown.extract.survey import Survey, survey_page
 from clipdown.metadata import read_metadata
@@ -16,6 +18,7 @@ from tools.corpus import CorpusPage
 from tools.train.labels import block_words, label_by_snippets, label_by_text
 from tools.train.mend import mend
 
+_SUFFIX = re.compile(r"(?:\.(?:ac|co|com|edu|gov|net|org)(?=\.\w\w$))?\.\w+$")
 _LEAST_FOUND = 0.5  # of the labelled content; with less in the page, the label is of another page
 _SMALLEST_PAGE = 150  # words; keeps one block of a tiny page from outweighing a whole article
 _HEAVIEST_PAGE = 4
@@ -34,12 +37,10 @@ class Example:
 
 def site_of(page: CorpusPage) -> str:
     """The name that a site is registered under, so `docs.a.com` and `a.co.uk` are one site."""
-    address = (page.url or "").rpartition("/http")
-    host = urlsplit(f"http{address[2]}" if address[1] else address[2]).hostname  # or an archive's
-    labels = (host or page.id).split(".")
-    while len(labels) > 1 and len(labels[-1]) <= 3 and len(labels[-2]) <= 3 < len(labels) + 1:
-        labels.pop()
-    return labels[-2] if len(labels) > 1 else labels[0]
+    url = page.url or ""
+    original = url[max(url.rfind("/http") + 1, 0) :]  # an archive's address ends with the page's
+    host = _SUFFIX.sub("", urlsplit(original).hostname or page.id)
+    return host.rpartition(".")[2]
 
 
 def fold_of(site: str, folds: int, salt: str = "") -> int:
@@ -52,7 +53,7 @@ def read_page(source: CorpusPage) -> Survey | None:
     body = root.find("body")
     assert body is not None
     normalize.prepare(body, source.url)
-    return survey_page(body, metadata, source.url)
+    return survey_page(body, metadata, read_declared(body), source.url)
 
 
 def make_example(source: CorpusPage, page: Survey) -> Example | None:

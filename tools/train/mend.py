@@ -22,7 +22,7 @@ def mend(page: Survey, relatives: Relatives, label: Floats) -> tuple[Floats, Flo
     place = np.arange(len(label))
     wanted = label > 0.5
     mended, trust = label.copy(), np.ones(len(label))
-    _, same = np.unique(page.text.fingerprint, return_inverse=True)
+    same = page.text.first_copy
     fresh = np.bincount(same, wanted)[same] == 0
     main = np.bincount(template, words * wanted)[template] > _MAIN_TEMPLATE * (words @ wanted)
     if (wanted & main).any():

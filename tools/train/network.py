@@ -18,7 +18,7 @@ _RATE = 3e-3
 _WARM_UP = 30  # steps
 _DECAY = 0.2
 _DROPOUT = 0.15  # of the features, for a whole page at a time
-_LEARNED = ("entry", "entry_bias", "speak", "listen", "listen_bias", "verdict", "verdict_bias")
+LEARNED = ("entry", "entry_bias", "speak", "listen", "listen_bias", "verdict", "verdict_bias")
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,11 @@ def fit_network(lessons: list[Lesson], seed: int = 0) -> Network:
     """AdamW on the weighted cross-entropy, with a rate that falls to nothing."""
     random = np.random.default_rng(seed)
     network = untrained(lessons, random)
-    lessons = [replace(one, features=network.standardised(one.features.copy())) for one in lessons]
+    lessons = [replace(one, features=network.standardised(one.features)) for one in lessons]
     scatters = [scatter_matrix(lesson.circles) for lesson in lessons]
     order = np.concatenate([random.permutation(len(lessons)) for _ in range(_EPOCHS)])
     batches = np.array_split(order, max(len(order) // _BATCH, 1))
-    weights = [getattr(network, name) for name in _LEARNED]
+    weights = [getattr(network, name) for name in LEARNED]
     momenta = [np.zeros_like(array) for array in weights]
     energies = [np.zeros_like(array) for array in weights]
     for step, batch in enumerate(batches, 1):

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from clipdown.extract.arrays import Bools
-from clipdown.extract.decision import Decision
-from clipdown.extract.prune import doomed_nodes, prune_tree
+from clipdown.extract.declared import Declared
+from clipdown.extract.prune import prune_tree
 from clipdown.extract.relatives import find_relatives
 from clipdown.extract.survey import survey_page
 from clipdown.models import Metadata
@@ -24,15 +24,12 @@ def shrunk(example: Example) -> Example | None:
     random = np.random.default_rng(zlib.crc32(" ".join(page.layout.pieces).encode()))
     keep = _choose(example, random)
     body = page.layout.tour.elements[0]
-    decision = Decision(keep, np.zeros(len(page.share), bool), ~keep)
-    prune_tree(page, decision, doomed_nodes(page, decision))
+    prune_tree(page, keep)
     if random.random() < _NAMELESS_SHARE:
         for element in body.iter():
             element.attrib.pop("class", "")
             element.attrib.pop("id", "")
-    for head in body.getroottree().iterfind("head"):
-        head.clear()
-    small = survey_page(body, Metadata(title=page.metadata.title), None)
+    small = survey_page(body, Metadata(title=page.metadata.title), Declared(), None)
     if small is None or len(small.layout) != keep.sum():
         return None
     label = example.label[keep]

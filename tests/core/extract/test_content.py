@@ -71,6 +71,9 @@ CONTENT = {
     ),
     "poem with a refrain": TITLE
     + many("<p>Verse {n} tells of the weather.</p><p>And the rain it raineth every day.</p>", 4),
+    "one paragraph many times": TITLE + PARAGRAPHS[0] * 50,
+    "one box many times": TITLE + f"<div>{OPENING}</div>" * 10,
+    "the same text under each heading": TITLE + many(f"<h2>Part {{n}}</h2>{OPENING}", 2),
     "japanese": "<h1>雨量計</h1><p>雨量計は、建物や木から離れた場所に置きます。</p><p>毎朝読みます。</p>",
     "arabic": "<h1>مقياس المطر</h1><p>ضع المقياس في مكان مفتوح بعيدا عن الأشجار.</p><p>اقرأه صباحا.</p>",
     "thai": "<h1>มาตรวัดฝน</h1><p>วางมาตรวัดไว้ในที่โล่งห่างจากต้นไม้และอาคาร</p><p>อ่านค่าทุกเช้า</p>",
