@@ -20,6 +20,8 @@ BLOCK_TAGS = HEADING_TAGS | names(
     section summary table tbody td tfoot th thead tr ul"""
 )
 _LONGEST_JOINED_TEXT = 2000
+_OPENERS = tuple(" ([“")
+_CLOSERS = (*" ,;:!?)]”", ". ")
 
 
 def text_of(element: Element) -> str:
@@ -166,6 +168,8 @@ def wrap_contents(element: Element, tag: str) -> Element:
 
 
 def set_apart(element: Element) -> None:
-    """Put a space on both sides, so that its words never run into its neighbours'."""
-    set_text_before(element, text_before(element) + " ")
-    element.tail = " " + (element.tail or "")
+    """Put spaces around an element, so that its words never run into its neighbours'."""
+    if not (before := text_before(element)).endswith(_OPENERS):
+        set_text_before(element, before + " ")
+    if not (tail := element.tail or "").startswith(_CLOSERS) and tail != ".":
+        element.tail = " " + tail

@@ -42,7 +42,7 @@ class Flow:
         self._line = Line()
         self._marks: Marks = ()
         self._flat: Node | None = None  # the heading or cell being read: it has only one line
-        self._bullet = ""  # of a list item in a cell, until the item's first word
+        self._bullet = ""  # of an item or an alert in a cell, until its first word
         self._late_notes: list[Node] = []
         self._walk(content)
         self._end_block()
@@ -209,6 +209,8 @@ class Flow:
         if self._flat is not None:
             if tag == "li" and self._flat.name == "td":
                 self._bullet = _bullet_in_cell(element)
+            elif tag == "blockquote" and (alert := element.get("data-alert")):
+                self._bullet = f"{alert.title()}:"
             return self._end_flat_container
         parent = self._containers[-1].name
         fits = parent in ("ul", "ol") if tag == "li" else tag != "tr" or parent == "table"

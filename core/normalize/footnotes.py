@@ -12,6 +12,7 @@ from clipdown.normalize.notes import LONGEST_MARKER, note_at, tidy_note
 from clipdown.normalize.survey import Survey
 from clipdown.tree import (
     BLOCK_TAGS,
+    HEADING_TAGS,
     Element,
     classes_of,
     drop,
@@ -88,6 +89,9 @@ def settle_footnotes(content: Element) -> None:
             del note.attrib["data-note"]  # a renderer leaves out a note that nothing cites
         else:
             _lift_out(note, label)
+            if enclosing(note, "td", "th", "a", *HEADING_TAGS) is not None:
+                drop(note)  # these hold one line, and no definition
+                content.append(note)
     for marker in content.iter("sup"):
         if (label := marker.get("data-footnote", "")) and (
             label not in present or present[label].get("data-note") is None

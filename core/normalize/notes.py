@@ -25,6 +25,7 @@ _BACKLINK = re.compile(r"(?i)back-?_?(?:ref|link)|footnote-(?:back|return)|rever
 _ARROW = re.compile(r"[\s↩↑⤴⏎↵^\ufe0e\ufe0f]+\d*")
 _OWN_NUMBER = re.compile(r"\s*(?:[\[(]?(\w{1,4})[\]).:]+(?!\d)|([*†‡]+)|\[\s*\]|[.:^](?=\s))")
 LONGEST_MARKER = 12
+_LONGEST_BACKLINKS = 600  # a note cited many times has a letter for each
 _LONGEST_NOTE = 10_000
 
 
@@ -38,8 +39,11 @@ def note_at(target: Element, link: Element, survey: Survey) -> Element | None:
         if parent is None or not _begins(note):
             return _line_from(note) if parent is not None else None
         note = parent
-    if note.tag in ("dt", "td", "th"):  # the label's cell, with the text beside it
-        note = next(note.itersiblings(), note)
+    if note.tag == "tr" and len(note) == 2:
+        note = note[0]
+    label = None
+    if note.tag in ("dt", "td", "th") and short_text(note, LONGEST_MARKER) is not None:
+        label, note = note, next(note.itersiblings(), note)
     parent = note.getparent()
     if note.tag == "p" and parent is not None and _begins(note) and _wraps_one_note(parent):
         note = parent
@@ -48,8 +52,8 @@ def note_at(target: Element, link: Element, survey: Survey) -> Element | None:
     is_section = note.tag in (*HEADING_TAGS, "body", "figure") or holds(note, *HEADING_TAGS)
     if is_section or note in link.iterancestors() or not short_text(note, _LONGEST_NOTE):
         return None
-    if note.tag in ("table", "tr", "td", "dd", "ul", "ol", "blockquote", "pre"):
-        return _as_plain_block(note, target)
+    if note.tag in ("table", "tr", "td", "dd", "ul", "ol", "blockquote", "pre", "dt", "th"):
+        return _as_plain_block(note, label)
     return note
 
 
@@ -96,14 +100,13 @@ def _line_from(start: Element) -> Element | None:
     return note if has_text(note) else None
 
 
-def _as_plain_block(note: Element, target: Element) -> Element | None:
+def _as_plain_block(note: Element, label: Element | None) -> Element | None:
     if note.tag == "table" and "docutils" in classes_of(note):
         for part in note.iter("table", "tbody", "tr", "td"):
             part.tag = "div"
         return note
     if note.tag in ("dd", "td"):
-        label = note.getprevious()
-        if label is not None and (label is target or target in label.iter()):
+        if label is not None and label is not note:
             rewrite(label, str(label.tag))
         return wrap_contents(note, "div")
     return None
@@ -127,7 +130,7 @@ def tidy_note(note: Element, mark: str, link: Element) -> None:
                 or _ARROW.fullmatch(short_text(element, LONGEST_MARKER) or "")
             )
         )
-        if is_back and short_text(element, 50 * LONGEST_MARKER) is not None:
+        if is_back and short_text(element, _LONGEST_BACKLINKS) is not None:
             drop(element)
     for element in note.iter():
         text = short_text(element, LONGEST_MARKER) if element is not note else None

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from clipdown.normalize.styles import make_block
+from clipdown.normalize.styles import make_block, separate_children
 from clipdown.tree import (
     BLOCK_TAGS,
     Element,
@@ -55,22 +55,10 @@ def _layout(class_list: str) -> str:
 def _apply(layout: str, element: Element) -> None:
     if layout == "block":
         make_block(element)
-    elif layout == "pill":
-        if element.tag in ("span", "a") and not _in_code(element):
-            _space_from_words(element)
-    else:
-        for child in list(element):
-            if layout == "column":
-                make_block(child)
-            elif child.tag not in BLOCK_TAGS and len(child.text or "  ") > 1:
-                set_apart(child)
-
-
-def _space_from_words(element: Element) -> None:
-    tail = element.tail
-    set_apart(element)
-    if tail and not tail[0].isalnum():
-        element.tail = tail
+    elif layout != "pill":
+        separate_children(element, is_column=layout == "column")
+    elif element.tag in ("span", "a") and not _in_code(element):
+        set_apart(element)
 
 
 def _space_seams(element: Element) -> None:
@@ -104,7 +92,7 @@ def _is_seam(left: str, right: str) -> bool:
     if len(left) < 2 or not right:
         return left.isdigit() and right[:1].isupper()
     last, first = left[-1], right[0]
-    if last.isdigit() and len(right) >= _CONTEXT and right[:_CONTEXT].isalpha():
+    if last.isdigit() and len(right) >= _CONTEXT and right[:_CONTEXT].isalpha() and first.islower():
         return True
     if last.islower() or last.isdigit() or last in ":!?%)":
         return first.isupper() or first.isdigit()

@@ -7,10 +7,13 @@ from clipdown.tree import (
     Element,
     has_text,
     holds,
+    is_blank,
     make,
     names,
     replace,
     set_apart,
+    set_text_before,
+    text_before,
     wrap_contents,
 )
 
@@ -49,19 +52,13 @@ def _lay_out(element: Element, look: Look) -> None:
             for cell in row:
                 cell.tag = "td"
     if look.display in _BOXES:
-        for child in list(element):
-            if look.is_column:
-                make_block(child)
-            elif child.tag not in BLOCK_TAGS:
-                set_apart(child)
+        separate_children(element, is_column=look.is_column)
     if look.display in _BLOCK_DISPLAYS:
         make_block(element)
     elif look.display == "inline" or look.display in _INLINE_BOXES:
         if element.tag in ("div", "p") and not holds(element, *BLOCK_TAGS):
             element.tag = "span"
-        # Animated headlines put each letter in a box of its own.
-        is_letter = len(text := element.text or "") == 1 and text.isalpha()
-        if look.display != "inline" and not is_letter:
+        if look.display != "inline" and not _is_letter(element):
             set_apart(element)
 
 
@@ -71,6 +68,23 @@ def _is_grid(element: Element) -> bool:
         and all(look_of(cell).display == "table-cell" for cell in row)
         for row in element
     )
+
+
+def separate_children(box: Element, *, is_column: bool) -> None:
+    """The children of a flex box or a grid never run together."""
+    for child in list(box):
+        if is_column:
+            make_block(child)
+        elif child.tag not in BLOCK_TAGS and not _is_letter(child):
+            if not is_blank(before := text_before(child)):
+                set_text_before(child, before + " ")
+            if child.tail or child.getnext() is not None:
+                child.tail = " " + (child.tail or "")
+
+
+def _is_letter(element: Element) -> bool:
+    """Animated headlines put each letter in a box of its own."""
+    return len(text := element.text or "") == 1 and text.isalpha()
 
 
 def make_block(element: Element) -> None:

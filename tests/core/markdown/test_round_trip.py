@@ -1,6 +1,5 @@
 """Generated documents, converted and then rendered by cmark-gfm, keep their text and structure."""
 
-import os
 from html import escape
 from random import Random
 
@@ -10,7 +9,7 @@ from clipdown import normalize
 from clipdown.markdown import write_markdown
 from tests.support.rendered import body_of, meaning, render
 
-DOCUMENTS_PER_SEED = int(os.environ.get("CLIPDOWN_DOCUMENTS", "100"))
+DOCUMENTS_PER_SEED = 100
 WORDS = [
     *("rain", "Jar", "a", "snake_case", "雨量", "é", "7", "1987.", "2)", "x", "😀", "€"),
     *(
@@ -86,7 +85,8 @@ class Generator:
                 case "code":
                     return f"<code>{self.text()}</code>{self.text()}"
                 case "a":
-                    return f'<a href="{self.address()}">{self.inline(rest, depth + 1)}</a>,'
+                    # The commas stop a link from touching a word, where it might get a space.
+                    return f',<a href="{self.address()}">{self.inline(rest, depth + 1)}</a>,'
             return f"<{kind}>{self.inline(rest, depth + 1)}</{kind}>"
 
         return self.repeat(piece, 3)

@@ -79,6 +79,11 @@ EXAMPLES = {
         '<div class="Callout_root__x Callout_warning__y"><div>⚠️</div><div>A</div></div>',
         "> [!WARNING]\n> A",
     ),
+    "in a table's cell": (
+        '<table><tr><th>A</th></tr><tr><td><div class="admonition warning"><p '
+        'class="admonition-title">Warning</p><p>B</p></div></td></tr></table>',
+        "| A |\n| --- |\n| Warning: B |",
+    ),
 }
 
 

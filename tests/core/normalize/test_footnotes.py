@@ -109,6 +109,16 @@ EXAMPLES = {
         '<p id="n">B</p></blockquote>',
         "| A[^1] |\n| --- |\n\n> Q\n\n[^1]: B",
     ),
+    "a note in a table's footer": (
+        '<table><tr><th>A</th><th>B</th></tr><tr><td>1<sup><a href="#n">a</a></sup></td><td>'
+        '2</td></tr><tfoot><tr><td colspan="2"><p id="n"><sup>a</sup> C</p></td></tr></tfoot>'
+        "</table>",
+        "| A | B |\n| --- | --- |\n| 1[^a] | 2 |\n\n[^a]: C",
+    ),
+    "notes in the rows of a table": (
+        '<p>A<sup><a href="#n">1</a></sup></p><table><tr id="n"><td>1.</td><td>B</td></tr></table>',
+        "A[^1]\n\n[^1]: B",
+    ),
 }
 
 

@@ -62,6 +62,11 @@ EXAMPLES = {
         '<span class="c1">rain</span><span class="c2">fall</span></p>',
         "*Ann* today status enum Basket 0 rainfall",
     ),
+    "boxes beside punctuation": (
+        '<p>(<span style="display:inline-block">ab</span>), <span class="inline-flex"><b>'
+        'cd</b><i>ef</i></span>. <span class="n">5</span>万元人民币</p>',
+        "(ab), **cd** *ef*. 5万元人民币",
+    ),
 }
 
 
