@@ -11,6 +11,7 @@ globalThis.clipdownLists ??= (() => {
   const FUTILE_WAITS = 2; // then the rows simply lie far apart
   const FRAME_MS = 50; // a background tab has no frames
   const PAUSE_MS = { rows: 120, settle: 600 };
+  const ROWS_MISSING = "Some rows of a long list could not be read.";
   const { pageScroller, roomIn } = clipdownRows;
 
   /**
@@ -114,6 +115,15 @@ globalThis.clipdownLists ??= (() => {
           yield "rows";
           yield* this.gather(list);
         }
+        // Blank room that moves as the page is scrolled belongs to a list that was not understood.
+        const roomNow =
+          room !== null && !lists.length && finder.hasLosses ? roomIn(scroller) : null;
+        if (
+          room !== null &&
+          roomNow !== null &&
+          Math.abs(roomNow - room) > scroller.clientHeight / 2
+        )
+          this.warnings.add(ROWS_MISSING);
       } finally {
         finder.stop();
       }
@@ -127,7 +137,7 @@ globalThis.clipdownLists ??= (() => {
       const target = () => {
         const { scrollTop, clientHeight } = scroller;
         const seen = list.look();
-        if (!list.join(seen)) this.warnings.add("Some rows of a long list did not load.");
+        if (!list.join(seen)) this.warnings.add(ROWS_MISSING);
         const last = seen.at(-1);
         if (!last) return scrollTop + clientHeight / 2;
         // The last row stays in view, so that the next window overlaps this one. Until rows are
@@ -151,6 +161,14 @@ globalThis.clipdownLists ??= (() => {
         }
         futile = looks < allowed || isFilled() ? 0 : futile + 1;
       } while (yield* this.move(scroller, target));
+      const unread = Math.min(list.end(), scroller.scrollHeight) - (list.rows.at(-1)?.bottom ?? 0);
+      if (
+        !this.isOver &&
+        list.hasLostRows &&
+        scroller.scrollTop > 0 &&
+        unread > 2 * scroller.clientHeight
+      )
+        this.warnings.add(ROWS_MISSING);
     }
 
     /** @type {(scroller: Element) => AsyncGenerator<Pause>} a chat loads its past at the top */

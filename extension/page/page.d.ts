@@ -79,12 +79,15 @@ interface VirtualList {
   look(): Row[];
   /** Whether these rows fill the screen, as far as the list reaches. */
   isFilled(seen: Row[]): boolean;
+  /** Where something else begins. */
+  end(): number;
   /** Adds the new ones among these rows. False if some were skipped before them. */
   join(seen: Row[]): boolean;
 }
 
 interface ListFinder {
   hasChanged: boolean;
+  readonly hasLosses: boolean;
   /** A list that has shown itself since the last call. */
   next(): VirtualList | null;
   stop(): void;

@@ -43,6 +43,8 @@ globalThis.clipdownRows ??= (() => {
   const shownIn = (node) => boxesIn(node).filter(showsSomething);
   /** @param {Element} element a heading that stays on the screen has no place of its own */
   const isStuck = (element) => /sticky|fixed/.test(getComputedStyle(element).position);
+  /** @param {Element} element */
+  const isVisible = (element) => getComputedStyle(element).visibility === "visible";
   const pageScroller = () => document.scrollingElement ?? document.documentElement;
 
   /** @param {Element} scroller what turns a place on the screen into one in its content */
@@ -61,7 +63,7 @@ globalThis.clipdownRows ??= (() => {
         const { overflowY } = getComputedStyle(element);
         // Libraries that draw their own scroll bar hide the overflow.
         const scrolls = overflowY === "hidden" ? roomIn(element) !== null : /auto|scroll/.test(overflowY);
-        if (scrolls) found.add(element);
+        if (scrolls && showsSomething(element)) found.add(element);
       }
       scrollersIn(element, found);
     }
@@ -165,7 +167,9 @@ globalThis.clipdownRows ??= (() => {
     look() {
       const { scrollTop, clientHeight } = this.scroller;
       const shift = shiftOf(this.scroller);
-      const rows = shownIn(this.container).map((element) => {
+      // Rows stay invisible until they have been measured, or while they wait to be recycled.
+      const visible = shownIn(this.container).filter(isVisible);
+      const rows = visible.map((element) => {
         const { top, bottom, left } = element.getBoundingClientRect();
         const text = textIn(element).trim();
         const key = keyOf(element, text);
@@ -300,12 +304,17 @@ globalThis.clipdownRows ??= (() => {
       if (line.some((part) => this.found.includes(part))) return;
       for (const node of type === "characterData" ? [target] : removedNodes) {
         const text = textIn(node).trim();
-        if (!text || PENDING_TEXT.test(text)) continue;
+        // A grid may have emptied a row before it removes it.
+        if (text ? PENDING_TEXT.test(text) : node.nodeType !== Node.ELEMENT_NODE) continue;
         const chain = node.nodeType === Node.ELEMENT_NODE ? [/** @type {Element} */ (node), ...line] : line;
         for (let at = 1; at < chain.length; at += 1) {
           this.losses.set(chain[at], (this.losses.get(chain[at]) ?? new Set()).add(chain[at - 1]));
         }
       }
+    }
+
+    get hasLosses() {
+      return this.losses.size > 0;
     }
 
     next() {

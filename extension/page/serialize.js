@@ -736,7 +736,9 @@ globalThis.clipdownPage ??= (() => {
   function row(element, options = {}) {
     const writer = new Writer(options);
     if (window !== window.top) writer.base = element.baseURI;
-    writer.element(element, { ...placeIn(parentOf(element)?.localName ?? "div"), isRow: true });
+    const place = placeIn(parentOf(element)?.localName ?? "div");
+    const isFadingIn = styleOf(element).opacity === "0";
+    writer.element(element, { ...place, isRow: true, veiled: isFadingIn });
     return writer.parts.join("");
   }
 

@@ -36,6 +36,14 @@ BUILDS = {
           const node = list.children[row % 15];
           node.style.top = `${row * 40}px`; node.firstChild.data = `Row ${row}`; } }""",
     ),
+    "invisible until measured, and emptied before they leave": (
+        SIZER,
+        """draw = () => {
+          for (const node of [...list.children]) { node.remove(); node.textContent = '' }
+          paint(); const rows = [...list.children];
+          for (const node of rows) node.style.visibility = 'hidden';
+          requestAnimationFrame(() => rows.forEach((node) => node.style.visibility = '')) }""",
+    ),
     "rebuilt with its wrappers": (
         BOX % "",
         """draw = () => box.innerHTML = `<div style="height: 8000px; box-sizing: border-box;
@@ -107,6 +115,13 @@ async def test_rows_that_say_the_same_are_all_kept(renderer, server):
       shown().map((row) => placed(row, row % 50 ? 'Agreed' : 'Why')).join('')"""
     markdown = await renderer.markdown(serve_list(server, SIZER, script))
     assert re.findall("Agreed|Why", markdown) == (["Why"] + ["Agreed"] * 49) * 4
+
+
+async def test_rows_that_never_come_are_reported(renderer, server):
+    script = "draw = () => paint(shown().filter((row) => row < 60 || row > 120))"
+    document = await renderer.read(serve_list(server, SIZER, script))
+    assert "Row 199" in document.markdown
+    assert document.warnings == ("Some rows of a long list could not be read.",)
 
 
 async def test_two_lists_in_one_scroller_are_both_whole(renderer, server):
