@@ -97,9 +97,10 @@ def make_stream(chance: Chance) -> bytes:
 def try_stream(stream: bytes) -> None:
     for message in read_messages(io.BytesIO(stream)):
         if isinstance(message, dict):
-            reply = {"id": message.get("id"), "result": None}
-            for frame in encode_frames(reply):
-                _strict_json(frame[4:])
+            reply = {"result": message}
+            (again,) = read_messages(io.BytesIO(b"".join(encode_frames(reply))))
+            if json.dumps(again) != json.dumps(reply):
+                raise AssertionError("a message changed on its way")
 
 
 def make_capture(chance: Chance) -> Any:

@@ -133,7 +133,7 @@ class Hub:
                 raise BusyError(
                     f"Process {server['server_pid']} already serves {self.state.address}, without "
                     f"{name} for {', '.join(sorted(wider))}. Give this server an address of its "
-                    f"own with --port, or set {name} for all agents in the settings file."
+                    f"own with --port, or set {name} in the settings file and restart that process."
                 )
         self._enter(State("joined", self.state.address, **server))
 
