@@ -85,7 +85,7 @@ class Navigation:
         body = await _read_body(session, request, response)
         response = replace(response, body=body)
         await asyncio.to_thread(_check, response)
-        if is_cut_off(response, self._tab.guard.take_dropped(URL(url))):
+        if _is_cut_off(response, self._tab.guard.take_dropped(URL(url))):
             raise CutOffError
         if kind_of(response) != "html" or status in _STAY or _is_download(headers):
             self.file = response
@@ -112,7 +112,7 @@ class Navigation:
         return NetworkError(f"The browser could not load {url:.200} ({cause}). {advice}", url=url)
 
 
-def is_cut_off(response: Capture, dropped: Flow | None) -> bool:
+def _is_cut_off(response: Capture, dropped: Flow | None) -> bool:
     """The browser hands over a body that broke off as if it were whole, so look for the signs."""
     headers, body = response.headers, response.body
     assert isinstance(body, bytes)

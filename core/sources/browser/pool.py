@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Any
 
 from clipdown.errors import (
@@ -10,6 +11,7 @@ from clipdown.errors import (
     ClipdownError,
     DeadlineError,
     InternalError,
+    InvalidRequestError,
 )
 from clipdown.models import Capture
 from clipdown.policy.gate import Gate
@@ -33,6 +35,7 @@ class Browser:
         self._instance: Instance | None = None
         self._spare: asyncio.Task[Tab] | None = None
         self._reads = 0
+        self._is_closed = False
         self._idle_timer: asyncio.TimerHandle | None = None
         self._chores: set[asyncio.Task[None]] = set()
 
@@ -69,35 +72,39 @@ class Browser:
                 self._idle_timer = loop.call_later(self._idle_seconds, self._retire)
 
     async def aclose(self) -> None:
+        self._is_closed = True
         self._retire()
         while self._chores:
             await asyncio.wait(self._chores)
 
     async def _take_tab(self, url: str, deadline: float) -> tuple[Instance, Tab]:
-        # A browser that was killed while it waited is only noticed when it is first used.
-        for is_last_try in (False, True):
-            if self._instance and self._instance.ended.done():
-                self._retire()
-            is_warm = self._instance is not None
-            instance = self._instance = self._instance or Instance()
-            opening, self._spare = self._spare or self._open_tab(instance), None
-            try:
-                async with asyncio.timeout_at(deadline):
-                    tab = await asyncio.shield(opening)
-                    await tab.page.send("Runtime.evaluate", expression="0")
-                return instance, tab
-            except BaseException as error:
-                self._chore(_discard(opening))
-                if isinstance(error, TimeoutError):
-                    raise DeadlineError(
-                        f"The browser did not start in time for {url}. Give it longer with "
-                        "--timeout."
-                    ) from None
-                if not isinstance(error, ProtocolError):
-                    raise
-                if is_last_try or not is_warm:
-                    raise _stopped(url) from error
-        raise AssertionError("the last try returns or raises")
+        try:
+            async with asyncio.timeout_at(deadline):
+                # A browser or a page that died while it waited is only noticed when it is used.
+                with suppress(ProtocolError):
+                    return await self._next_tab()
+                return await self._next_tab()
+        except TimeoutError:
+            raise DeadlineError(
+                f"The browser did not start in time for {url}. Give it longer with --timeout."
+            ) from None
+        except ProtocolError as error:
+            raise _stopped(url) from error
+
+    async def _next_tab(self) -> tuple[Instance, Tab]:
+        if self._is_closed:
+            raise InvalidRequestError("This Reader is closed. Make a new one.")
+        if self._instance and self._instance.ended.done():
+            self._retire()
+        instance = self._instance = self._instance or Instance()
+        opening, self._spare = self._spare or self._open_tab(instance), None
+        try:
+            tab = await asyncio.shield(opening)
+            await tab.page.send("Runtime.evaluate", expression="0")
+        except BaseException:
+            self._chore(_discard(opening))
+            raise
+        return instance, tab
 
     def _open_tab(self, instance: Instance, *, warm: bool = False) -> asyncio.Task[Tab]:
         opening = asyncio.create_task(instance.new_tab(self._gate.allow_private, warm=warm))

@@ -5,7 +5,7 @@ import base64
 from collections.abc import Coroutine
 from typing import TYPE_CHECKING, Any
 
-from clipdown.errors import ClipdownError, NetworkError, TooComplexError
+from clipdown.errors import NetworkError, TooComplexError
 from clipdown.formats.media import MAX_BYTES, too_large
 from clipdown.models import Capture
 from clipdown.policy.gate import Gate
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from clipdown.sources.browser.cdp import Session
 
 MAX_TOTAL_BYTES = 4 * MAX_BYTES  # of all that one page loads, once decompressed
-CRASH_NOTICE = 1.0
-MAX_STATUS_BYTES = 1000
+CRASH_NOTICE = 1.0  # seconds
+MAX_STATUS_BYTES = 1000  # a longer answer is content, not the state of a job
 _PICTURES = ("Image", "Font")
 # A picture that fails makes pages swap or hide it, so each gets this in place of its own bytes.
 _BLANK_PICTURE = base64.b64encode(
@@ -264,16 +264,12 @@ class Visit:
 
     def _crashed(self, session: "Session", _: Json) -> None:
         if session is self.tab.page:
-            self.fail(crashed(self.url))
+            message = (
+                f"The browser's page crashed while rendering {self.url}; it may have run out of "
+                "memory. Try again, or use --mode static."
+            )
+            self.fail(TooComplexError(message, url=self.url))
 
 
 def _is_icon(request: Json) -> bool:
     return str(request["headers"].get("Accept")).startswith("image/")
-
-
-def crashed(url: str) -> ClipdownError:
-    return TooComplexError(
-        f"The browser's page crashed while rendering {url}; it may have run out of memory. "
-        "Try again, or use --mode static.",
-        url=url,
-    )

@@ -1,5 +1,6 @@
 """Capturing what a person sees."""
 
+import gzip
 import io
 
 import pytest
@@ -215,6 +216,20 @@ async def test_a_page_cannot_tamper_with_the_serializer(renderer, server):
 )
 async def test_what_needs_no_rendering_is_used_as_it_is(renderer, server, kind, body, expected):
     assert expected in await renderer.markdown(server.add("/", Reply(body, type=kind)))
+
+
+@pytest.mark.parametrize(("charset", "repeats"), [("windows-1251", 1), ("utf-8", 100_000)])
+async def test_a_judged_response_reaches_the_page_intact(renderer, server, charset, repeats):
+    text = " ".join(["Прилив"] * repeats)
+    html = f"<p hidden id=a>{text}</p><script>document.write(a.textContent.length, ' ', "
+    html += "a.textContent.slice(-6), ' ', document.cookie)</script>"
+    headers = {"Content-Encoding": "gzip", "Set-Cookie": "tide=high"}
+    reply = Reply(
+        gzip.compress(html.encode(charset)), 200, headers, f"text/html; charset={charset}"
+    )
+    result = await renderer.page(server.add("/", reply))
+    assert f"{len(text)} Прилив tide=high" in result.document.markdown
+    assert "set-cookie" not in result.capture.headers
 
 
 async def test_a_snapshot_holds_the_resources_and_a_screenshot(renderer, server):

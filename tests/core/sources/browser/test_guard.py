@@ -72,7 +72,7 @@ async def sockets_reached(server, ways, *, allowed):
 
         def all_tried(_):
             for _ in range(300 if allowed else 15):
-                if reached() == set(ways) or server.closing.wait(0.1):
+                if reached() >= set(WAYS_OUT) or server.closing.wait(0.1):
                     break
             return LAST
 
@@ -90,7 +90,7 @@ async def sockets_reached(server, ways, *, allowed):
 
 
 async def test_every_way_out_works_where_it_is_allowed(server):
-    assert await sockets_reached(server, WAYS_OUT, allowed=True) == set(WAYS_OUT)
+    assert await sockets_reached(server, WAYS_OUT | WAYS_SHUT, allowed=True) == set(WAYS_OUT)
 
 
 async def test_no_way_out_reaches_a_private_address(server):
