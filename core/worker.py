@@ -17,6 +17,7 @@ from clipdown.errors import ClipdownError
 GC_THRESHOLD = 50_000
 LENGTH = struct.Struct("<Q")
 READY = b"+"
+_YOUNG_GENERATIONS = 1  # what the last job made, without the long-lived memos
 
 
 def frame(value: Any) -> bytes:
@@ -62,6 +63,8 @@ def serve() -> None:
         answers.write(READY)
         while True:
             answers.flush()
+            # Cycles keep whole trees alive, and the collector cannot see how large those are.
+            gc.collect(_YOUNG_GENERATIONS)
             answers.write(_answer(jobs.get()))
 
 

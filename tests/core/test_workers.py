@@ -85,3 +85,11 @@ def _has_ended(process):
         return process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+async def test_what_a_job_leaves_in_a_cycle_is_freed(workers):
+    worker = psutil.Process(await workers.run(os.getpid))
+    before = worker.memory_info().rss
+    for _ in range(15):
+        await workers.run(exec, "cycle = [b'x' * 10_000_000]; cycle.append(cycle)", {})
+    assert worker.memory_info().rss - before < 50_000_000
