@@ -7,6 +7,7 @@ little else; a stock title or sentence on a page with next to nothing else.
 
 import re
 from collections.abc import Mapping
+from itertools import islice
 from urllib.parse import urlsplit
 
 from lxml import etree
@@ -14,6 +15,7 @@ from lxml import etree
 from clipdown.tree import Element
 
 MAX_CHALLENGE_TEXT = 2500  # Anubis explains itself in about 1,200 characters
+MAX_CHALLENGE_LINKS = 80  # some sites show theirs between their own menu and footer
 MAX_STOCK_TEXT = 700
 MAX_STOCK_LINKS = 8
 
@@ -85,9 +87,11 @@ def vendor_in_response(url: str | None, headers: Mapping[str, str]) -> str | Non
 
 def vendor_in_page(root: Element) -> str | None:
     """Whose bot check a page is; "the site's own" where only its wording tells."""
-    text = _text_if_short(root, MAX_CHALLENGE_TEXT)
+    links = len(list(islice(root.iter("a"), MAX_CHALLENGE_LINKS + 1)))
+    text = _text_if_short(root, MAX_CHALLENGE_TEXT) if links <= MAX_CHALLENGE_LINKS else None
     if text is None:
-        return "Anubis" if root.find(".//script[@id='anubis_challenge']") is not None else None
+        is_anubis = any(script.get("id") == "anubis_challenge" for script in root.iter("script"))
+        return "Anubis" if is_anubis else None
     scripts = " ".join(f"{script.get('src')} {script.text}" for script in root.iter("script"))
     vendor = (
         next((_IDS[name] for name in _ALL_IDS(root) if name in _IDS), None)
@@ -95,7 +99,7 @@ def vendor_in_page(root: Element) -> str | None:
         or _named_in(" ".join(frame.get("src", "") for frame in root.iter("iframe")), _FRAMES)
         or _named_in(scripts, _SCRIPT_TEXTS)
     )
-    if vendor or len(text) > MAX_STOCK_TEXT or len(root.findall(".//a")) > MAX_STOCK_LINKS:
+    if vendor or len(text) > MAX_STOCK_TEXT or links > MAX_STOCK_LINKS:
         return vendor
     if _is_bare(root) and (vendor := _named_in(scripts, _BARE_SCRIPTS)):
         return vendor

@@ -26,6 +26,18 @@ def test_the_tree_is_a_browsers(html, expected):
     assert body_of(html) == f"<body>{expected}</body>"
 
 
+def test_for_text_keeps_what_later_steps_read():
+    data = str([1] * 9000)
+    html = (
+        f"<script>first {data} last</script><script type='application/ld+json'>{data}</script>"
+        "<svg><path d='M0'/><path data-c='78'/></svg>"
+    )
+    root, _ = parse_html(html, for_text=True)
+    code, described = (script.text for script in root.iter("script"))
+    assert (code[:5], len(code), code[-4:], described) == ("first", 10_000, "last", data)
+    assert [dict(path.attrib) for path in root.iter("path")] == [{"data-c": "78"}]
+
+
 def test_nothing_is_lost_in_deep_nesting():
     assert "bottom" in body_of("<div>" * 5000 + "bottom")
 
