@@ -11,6 +11,7 @@ from enum import IntEnum
 from lxml import etree
 
 from clipdown.models import Document
+from clipdown.parse import LONGEST_SCRIPT
 from clipdown.tree import Element, text_of
 
 
@@ -90,7 +91,7 @@ def script_hints(root: Element) -> ScriptHints:
     elif any(_PLEA.search(text_of(plea)) for plea in root.iter("noscript")) and vacancy:
         vacancy = max(vacancy, Vacancy.SIGN)
     has_frame = any(map(_may_hold_content, root.iter("iframe", "frame")))
-    if has_frame or any(_WRITES.search(script.text or "") for script in scripts):
+    if has_frame or any(map(_may_write, scripts)):
         vacancy = max(vacancy, Vacancy.BOX)
     return ScriptHints(bool(scripts) or has_frame, vacancy, prose)
 
@@ -185,6 +186,11 @@ def _is_own_code(script: Element) -> bool:
     code = script.get("src") or script.text or ""
     is_snippet = len(code) < Vacancy.MAIN and _ANALYTICS.search(code)
     return bool(code.strip()) and not (is_snippet and "getElementById" not in code)
+
+
+def _may_write(script: Element) -> bool:
+    code = script.text or ""
+    return len(code) >= LONGEST_SCRIPT or _WRITES.search(code) is not None  # a long one is cut
 
 
 def _may_hold_content(frame: Element) -> bool:

@@ -25,6 +25,7 @@ LACKING = {
     "a template": f"<div><h2>{{{{ title }}}}</h2><p>{SENTENCE}</p></div>{APP}",
     "a component": f"<p>{SENTENCE}</p><tide-table></tide-table>{APP}",
     "a script that writes": f"<p>{SENTENCE}</p><script>document.write('More')</script>",
+    "a bundle in the page": f"<p>{SENTENCE}</p><script>{'a();' * 5000}</script>",
     "a script that redirects": "<p>This page has moved.</p><script>location.replace('/a')</script>",
     "content in a frame": "<h1>Tides</h1><iframe src=/tides></iframe>",
 }
