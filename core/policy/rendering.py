@@ -103,7 +103,9 @@ def needs_browser(hints: ScriptHints, document: Document | None) -> bool:
     if document is None:
         return True
     # A listing's text is in its links. But around an empty main area, any text is furniture.
-    if hints.vacancy < Vacancy.MAIN and document.word_count >= LISTING_WORDS:
+    is_only_a_sign = hints.vacancy == Vacancy.SIGN and hints.prose < Vacancy.BOX
+    is_hollow = hints.vacancy == Vacancy.MAIN or is_only_a_sign
+    if not is_hollow and document.word_count >= LISTING_WORDS:
         return False
     return hints.prose < max(hints.vacancy, MIN_PROSE)
 
