@@ -69,6 +69,11 @@ def holds(element: Element, *tags: str) -> bool:
     return first(element, *tags) is not None
 
 
+def holds_block(inline: Element) -> bool:
+    """For a small element: `holds` spends longer on preparing so many tags than on looking."""
+    return any(inner.tag in BLOCK_TAGS for inner in inline.iterdescendants())
+
+
 def enclosing(element: Element, *tags: str) -> Element | None:
     """The nearest ancestor with one of these tags."""
     return next(element.iterancestors(*tags), None)
@@ -82,11 +87,13 @@ def nearest(element: Element, count: int) -> Iterator[Element]:
 def outermost(root: Element, *tags: str) -> list[Element]:
     """The descendants with these tags that lie inside no other."""
     found = []
-    walk = etree.iterwalk(root, events=("start",), tag=tags)
-    for _, element in walk:
-        if element is not root:
+    inside = 0  # matches still to come that lie in the last one found
+    for element in root.iterdescendants(*tags):
+        if inside:
+            inside -= 1
+        else:
             found.append(element)
-            walk.skip_subtree()
+            inside = len(element) and sum(1 for _ in element.iterdescendants(*tags))
     return found
 
 

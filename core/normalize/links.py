@@ -11,6 +11,7 @@ from clipdown.tree import (
     Element,
     has_text,
     holds,
+    holds_block,
     is_blank,
     make,
     prepend,
@@ -47,7 +48,7 @@ def normalize_links(content: Element, resolver: Resolver, *, keep: bool) -> None
         link.set("href", address)
         if (title := link.get("title")) and not _adds_something(title, link, address):
             del link.attrib["title"]
-        if len(link) and holds(link, *_BLOCKS):
+        if len(link) and holds_block(link):
             _narrow(link, address)
 
 
@@ -78,7 +79,7 @@ def _narrow(card: Element, address: str) -> None:
 
 
 def _lead_of(card: Element) -> Element | None:
-    lines = [e for e in card.iterdescendants() if not is_blank(e.text) and not holds(e, *_BLOCKS)]
+    lines = [e for e in card.iterdescendants() if not is_blank(e.text) and not holds_block(e)]
     lines = [line for line in lines if line.tag not in ("pre", "math")]
     for line in lines:
         if _TITLE.search(line.get("class", "")):

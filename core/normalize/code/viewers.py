@@ -45,6 +45,7 @@ _LINES_OF = {
 _BLOCK_CLASSES = names("w3-code notion-code-block member-signature type-signature")
 _LINE_CLASSES = names("line code-line codeline token-line")
 _PROSE = ("p", *HEADING_TAGS)
+_BREAKS = frozenset((*_PROSE, "br", "pre", "div"))
 _CODE = re.compile(r"(?i)code|line-?_?content|highlight|source|blob|syntax")
 _GUTTER = re.compile(r"(?i)gutter|line|blob-num|\bln")
 _NUMBERS = re.compile(r"[\d\s]*")
@@ -72,10 +73,21 @@ def convert_viewers(survey: Survey) -> None:
     for element in survey.classed(_BLOCK_CLASSES):
         _promote(element, is_block=element.tag == "div" and not holds(element, "pre", "p"))
     for code in list(body.iter("code")):
-        if len(code) and holds(code, *_PROSE) and enclosing(code, "pre") is None:
+        if _is_one_line(code):
+            continue
+        if holds(code, *_PROSE) and enclosing(code, "pre") is None:
             code.tag = "span"  # never closed, so the rest of the page is inside it
         elif _is_sample(code):
             _promote(code, is_block=True)
+
+
+def _is_one_line(code: Element) -> bool:
+    for inner in code.iter():
+        if inner.tag in _BREAKS or "\n" in (inner.text or ""):
+            return False
+        if inner is not code and "\n" in (inner.tail or ""):
+            return False
+    return True
 
 
 def _holds_only_lines(box: Element) -> bool:
@@ -94,8 +106,6 @@ def _promote(element: Element, *, is_block: bool) -> None:
 
 def _is_sample(code: Element) -> bool:
     """Whether a `code` outside any `pre` stands alone and has several lines."""
-    if "\n" not in raw_text(code) and (len(code) == 0 or not holds(code, "br", "pre", "div")):
-        return False
     parent = code.getparent()
     if parent is None or parent.tag == "pre":
         return False
