@@ -27,15 +27,14 @@ _ACTIVE = (
     "//script | //iframe | //@*[starts-with(name(), 'on')]"
     " | //@href[starts-with(translate(., 'JAVSCRIPT', 'javscript'), 'javascript:')]"
 )
-MARKUP = (
-    "<table>|</table>|<tr>|<td colspan=999 rowspan=0>|<th>|<caption>|<tbody>|<ol reversed start=-3>"
-    "|<li value=²>|<ul>|</li>|<pre>|</pre>|<code>|<h2>|</h2>|<a href='javascript:x()'>|</a>|<b>|<i>"
-    "|<br>|<hr>|<sup><a href=#n>1</a></sup>|<li id=n>|<math><mfrac>|<svg>|<blockquote>|<details>|<dl>"
-    "|<dd>|<template shadowrootmode=open>|<slot>|</template>|<noscript>|<div role=tablist>|<select>"
-    "|<div role=tabpanel hidden>|<div role=table>|<div role=row>|<span class=katex>|<img srcset=',,'>"
-    "|<base href='http://['>|<o:p a:b=c>|<frameset>|&lt;script&gt;|&#27;[2J|```|$$|\\|]|\x00|</html>"
-    '|<script type=application/ld+json>{"@graph":[1,{"@type":{},"author":[[]]}]}</script>|<figure>'
-).split("|")
+_MARKUP = """<table>|</table>|<tr>|<td colspan=999 rowspan=0>|<th>|<caption>|<tbody>|<li value=²>
+|<ol reversed start=-3>|<ul>|</li>|<pre>|</pre>|<code>|<h2>|</h2>|<a href='javascript:x()'>|</a>|<b>
+|<i>|<br>|<hr>|<sup><a href=#n>1</a></sup>|<li id=n>|<math><mfrac>|<svg>|<blockquote>|<details>|<dl>
+|<dd>|<template shadowrootmode=open>|<slot>|</template>|<noscript>|<div role=tablist>|<select>
+|<div role=tabpanel hidden>|<div role=table>|<div role=row>|<span class=katex>|<img srcset=',,'>
+|<base href='http://['>|<o:p a:b=c>|<frameset>|&lt;script&gt;|&#27;[2J|```|$$|\\|]|\x00|</html>
+|<script type=application/ld+json>{"@graph":[1,{"@type":{},"author":[[]]}]}</script>|<figure>"""
+MARKUP = _MARKUP.split("|")
 VALUES = ["", "-1", "9" * 5000, "²", "nan", "http://[", "//:x", "javascript:x()", "#", "%", "\x1b"]
 OPTIONS: list[dict[str, Any]] = [
     {},

@@ -14,7 +14,7 @@ from clipdown.policy.gate import Gate
 from clipdown.policy.pace import Pace
 from clipdown.policy.refusals import check_capture
 from clipdown.policy.robots import MAX_ROBOTS_BYTES, Rules
-from clipdown.sources.http import CONNECT_TIMEOUT, BodyLimit, NoReplyError, HttpClient
+from clipdown.sources.http import CONNECT_TIMEOUT, BodyLimit, HttpClient, NoReplyError
 from clipdown.urls import web_url
 
 MAX_HOPS = 20  # as in browsers
