@@ -132,12 +132,15 @@ def _convert_tree(
         apply_selectors(root, body, options.select, options.exclude)
     is_whole = not (capture.excerpt or options.select)
 
-    normalize.prepare(body, base)
     left_out: tuple[LeftOut, ...] = ()
     if is_whole and options.scope == "main":
-        from clipdown.extract import keep_main  # the model and numpy load only for this
+        from clipdown.extract import keep_main, thin_menus  # numpy loads only for this
 
+        thin_menus(body, explain=options.explain)
+        normalize.prepare(body, base)
         left_out = keep_main(body, metadata, capture.url, explain=options.explain)
+    else:
+        normalize.prepare(body, base)
     normalize.finish(body, base, links=options.links, images=options.images)
     if capture.files_folder and base:
         from clipdown.archive.saved import keep_pictures_beside

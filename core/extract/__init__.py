@@ -1,5 +1,6 @@
 """Chooses a page's main content.
 
+menus       large menus, cut short before the page is normalised
 survey      the page as arrays: blocks of text (layout), their words (text), boxes' names (names)
 model       each block's chance of being content: its features and relatives, through a network
 decision    chances to a decision: less furniture and copies, plus the guarantees
@@ -10,6 +11,7 @@ recover     what an empty shell declares in JSON-LD
 from clipdown.extract.decision import decide
 from clipdown.extract.declared import read_declared
 from clipdown.extract.explain import left_out
+from clipdown.extract.menus import thin_menus
 from clipdown.extract.model import shipped_model
 from clipdown.extract.prune import prune_tree
 from clipdown.extract.recover import recover_declared
@@ -17,6 +19,8 @@ from clipdown.extract.relatives import find_relatives
 from clipdown.extract.survey import survey_page
 from clipdown.models import LeftOut, Metadata
 from clipdown.tree import Element
+
+__all__ = ["keep_main", "thin_menus"]
 
 
 def keep_main(

@@ -12,6 +12,8 @@ from clipdown.extract.guarantees import GUARANTEES
 from clipdown.extract.relatives import Relatives
 from clipdown.extract.survey import Survey
 
+_STRICTNESS = 1.2  # the guarantees will add to what passes, and this leaves them room
+
 
 @dataclass(frozen=True, slots=True)
 class Decision:
@@ -39,8 +41,9 @@ def decide(page: Survey, relatives: Relatives, chance: Floats) -> Decision:
 def _threshold(words: Floats, chance: Floats) -> float:
     """The chance above which a block raises the expected F1: half of the best F1 to be expected.
 
-    So it is never over a half, and the less sure the model is of a page, the more is kept.
+    So the less sure the model is of a page, the more is kept.
     """
     order = np.argsort(-chance)
     found = (words * chance)[order].cumsum()
-    return float((found / (words[order].cumsum() + found[-1])).max())
+    half_f1 = float((found / (words[order].cumsum() + found[-1])).max())
+    return min(_STRICTNESS * half_f1, 0.5)

@@ -6,6 +6,7 @@ import numpy as np
 
 from clipdown.extract.arrays import Floats
 from clipdown.extract.decision import Decision
+from clipdown.extract.menus import CUT_WORDS
 from clipdown.extract.roles import Role
 from clipdown.extract.survey import Survey
 from clipdown.models import LeftOut
@@ -37,7 +38,7 @@ _OPENING = 80  # characters
 _SELECTOR_STEPS = 3
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w-]{0,40}", re.ASCII)
 _MOSTLY_LINKS = 0.6
-_MOST = 0.5
+_NAMED = sum(role.value for role in _REASONS)
 
 
 def left_out(page: Survey, decision: Decision, chance: Floats) -> tuple[LeftOut, ...]:
@@ -48,27 +49,34 @@ def left_out(page: Survey, decision: Decision, chance: Floats) -> tuple[LeftOut,
     loose = (~decision.keep & ~layout.inside(gone)).nonzero()[0]
     parts = [(int(boxes.start[box]), int(boxes.stop[box]), int(box)) for box in outermost]
     parts += [(int(block), int(block) + 1, int(layout.home[block])) for block in loose]
-    words = page.per_box(page.text.words + 1)
     rows = []
     for start, stop, box in sorted(parts):
-        named = _named_box(page, words, box) if gone[box] else None
+        named = _named_box(page, box) if gone[box] else None
+        cut = _cut(page, box) if gone[box] else 0
         rows.append(
             LeftOut(
                 reason=_reason(page, decision, chance, slice(start, stop), named),
                 selector=_selector(boxes.elements[box]),
-                words=round(page.text.words[start:stop].sum()),
+                words=round(page.text.words[start:stop].sum()) + cut,
                 text=layout.text_of(start, min(stop, start + _OPENING))[:_OPENING],
             )
         )
     return tuple(rows)
 
 
-def _named_box(page: Survey, words: Floats, box: int) -> int | None:
+def _cut(page: Survey, box: int) -> int:
+    """The words of the box's menus that were thinned before it was read."""
+    boxes = page.layout.boxes
+    counts = (element.get(CUT_WORDS, "") for element in boxes.elements[box : boxes.end[box]])
+    return sum(int(count[:9]) for count in counts if count.isdecimal())
+
+
+def _named_box(page: Survey, box: int) -> int | None:
     """The box, or one inside that makes up most of it, whose name gives a reason."""
     boxes = page.layout.boxes
-    stop = boxes.start.searchsorted(boxes.stop[box])
-    named = (page.names.roles[box:stop] & int(sum(_REASONS))) > 0
-    found = (named & (words[box:stop] > _MOST * words[box])).nonzero()[0]
+    stop = boxes.end[box]
+    named = (page.names.roles[box:stop] & _NAMED) > 0
+    found = (named & (2 * page.share[box:stop] > page.share[box])).nonzero()[0]
     return box + int(found[0]) if len(found) else None
 
 

@@ -6,7 +6,7 @@ A name alone is never enough, since a recipe may be about cookies and a wrapper 
 
 import numpy as np
 
-from clipdown.extract.arrays import Bools, Floats, running
+from clipdown.extract.arrays import Bools, Floats, group, running
 from clipdown.extract.layout import HEADINGS, TAGS, tag_set
 from clipdown.extract.roles import Role
 from clipdown.extract.survey import Survey
@@ -50,7 +50,9 @@ def find_furniture(page: Survey, chance: Floats) -> Bools:
     frames &= (boxes.tag != TAGS["aside"]) | (boxes.tag[boxes.parent] != TAGS["section"])
     intruders = _intruders(page, outside)
     named = (frames | intruders) & ~names.suggest(_NEVER)
-    is_slight = (of_links | (totals.words <= _SLIGHT_WORDS)) & (likely < _BULK * likely[0])
+    kind = group(names.look)
+    of_kind = np.bincount(kind, likely * named)[kind]
+    is_slight = (of_links | (totals.words <= _SLIGHT_WORDS)) & (of_kind < _BULK * likely[0])
     # The model takes a word or two between two paragraphs for a subheading.
     is_label = intruders & (totals.words <= _BUTTON_WORDS) & (totals.headings == 0)
     named &= is_label | (mean < np.where(is_slight, _VOUCHED, _DOUBTED))

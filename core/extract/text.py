@@ -69,9 +69,8 @@ class Text:
         known = np.zeros(WORD_BUCKETS, bool)
         known[_pairs(hash_words(other))] = True
         found = known[_pairs(self.word_hash)] & (self.word_block[1:] == self.word_block[:-1])
-        return np.bincount(self.word_block[1:][found], minlength=size) / np.maximum(
-            self.count - 1, 1
-        )
+        shared = np.bincount(self.word_block[1:][found], minlength=size)
+        return shared / np.maximum(self.count - 1, 1)
 
 
 def _pairs(words: Ints) -> Ints:
@@ -122,21 +121,19 @@ def _links(layout: Layout, url: str | None) -> tuple[Ints, Floats]:
     tour = layout.tour
     links = (tour.tag == TAGS["a"]).nonzero()[0]
     host = "".join((url or "").split("/")[2:3]).removeprefix("www.")
-    addresses = [tour.elements[node].get("href") for node in links.tolist()]
-    kinds = [
-        0
-        if to is None
-        else _JUMP
-        if to[:1] == "#"
-        else _OUTWARD
-        if "//" in to and host not in to
-        else _INWARD
-        for to in addresses
-    ]
+    kinds = [_link_kind(tour.elements[node].get("href"), host) for node in links.tolist()]
     by_step = spread(tour.enter[links], tour.leave[links], len(layout.run), np.array(kinds))
     first, stop = layout.piece_step.searchsorted([tour.enter[links], tour.leave[links]])
     counts = np.bincount(layout.piece_block[first[stop > first]], minlength=len(layout))
     return np.minimum(by_step[layout.piece_step].astype(int), _OUTWARD), counts.astype(float)
+
+
+def _link_kind(address: str | None, host: str) -> int:
+    if address is None:
+        return 0
+    if address[:1] == "#":
+        return _JUMP
+    return _OUTWARD if "//" in address and host not in address else _INWARD
 
 
 def hash_words(text: str) -> Ints:

@@ -79,7 +79,7 @@ def save(folder: Path, pages: list[CorpusPage], markdown: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, required=True, help="a folder of corpora")
-    parser.add_argument("--folds", type=int, default=5)
+    parser.add_argument("--folds", type=int, default=4)
     parser.add_argument(
         "--shipped", action="store_true", help="use the shipped model: for corpora it has not seen"
     )

@@ -10,6 +10,7 @@ import numpy as np
 from clipdown import normalize
 from clipdown.extract.arrays import Floats
 from clipdown.extract.declared import read_declared
+from clipdown.extract.menus import thin_menus
 from clipdown.extract.relatives import Relatives, find_relatives
 from clipdown.extract.survey import Survey, survey_page
 from clipdown.metadata import read_metadata
@@ -52,6 +53,7 @@ def read_page(source: CorpusPage) -> Survey | None:
     metadata = read_metadata(root, source.url)
     body = root.find("body")
     assert body is not None
+    thin_menus(body)
     normalize.prepare(body, source.url)
     return survey_page(body, metadata, read_declared(body), source.url)
 

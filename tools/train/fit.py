@@ -13,7 +13,7 @@ from tools.train.lexicon import count_words, fit_lexicon
 from tools.train.network import Lesson, fit_network
 from tools.train.shrink import shrunk
 
-_FOLDS = 4
+_FOLDS = 3
 _FOREIGN_SHARE = 0.15  # of pages are taught as if in a language that the lexicon does not know
 
 

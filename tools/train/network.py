@@ -9,15 +9,15 @@ from clipdown.extract.arrays import Floats
 from clipdown.extract.network import Network
 from clipdown.extract.relatives import Circles
 
-_STATE = 48
+_STATE = 32
 _MESSAGE = 8
 _ROUNDS = 2
-_EPOCHS = 5
+_EPOCHS = 4
 _BATCH = 8  # pages
 _RATE = 3e-3
 _WARM_UP = 30  # steps
-_DECAY = 0.2
-_DROPOUT = 0.15  # of the features, for a whole page at a time
+_DECAY = 0.3
+_DROPOUT = 0.2  # of the features, for a whole page at a time
 LEARNED = ("entry", "entry_bias", "speak", "listen", "listen_bias", "verdict", "verdict_bias")
 
 

@@ -150,3 +150,18 @@ def test_an_app_shell_gives_the_product_that_it_declares():
 def test_declared_text_is_not_added_to_a_page_that_shows_its_content():
     assert declaring({"articleBody": OPENING}, f"{TITLE}{OPENING}").count(SENTENCES[0]) == 1
     assert "partners" not in declaring({"articleBody": PARTNERS * 20}, ARTICLE)
+
+
+def links(count):
+    return "".join(f"<li><a href=/r/{n}>Rubric {n}</a></li>" for n in range(count))
+
+
+def test_a_large_menu_is_explained_with_all_its_words():
+    page = convert(f"<nav><ul>{links(50)}</ul></nav><main>{ARTICLE}</main>", explain=True)
+    assert [(row.reason, row.words) for row in page.left_out] == [("menu", 100)]
+    assert page.markdown == convert(ARTICLE).markdown
+
+
+@pytest.mark.parametrize("frame", ["{}", f"<main>{TITLE}{{}}</main>"])
+def test_a_menu_that_is_the_content_keeps_every_link(frame):
+    assert convert(frame.format(f"<nav><ul>{links(50)}</ul></nav>")).link_count == 50

@@ -29,6 +29,10 @@ def test_a_page_with_no_text_has_no_layout():
     assert layout_of("<div> <img src=a.png>\n</div>") is None
 
 
+def test_a_page_with_signs_and_no_words_is_kept():
+    assert clipdown.convert("<p>→</p><p>★ ★</p>", explain=True).markdown == "→\n\n★ ★\n"
+
+
 def test_words_and_links_are_counted_in_any_script():
     html = "<p>Rain fell, <a href=/a>see here</a>.<p>Шёл <a href=#b>дождь</a><p>今天下雨了啊。"
     text = measure_text(layout_of(html), "https://club.example/")
