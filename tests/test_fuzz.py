@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tools import fuzz
+from tools import fuzz_messages as fuzz
 
 
 @pytest.mark.parametrize("target", fuzz.TARGETS)

@@ -1,6 +1,6 @@
 """Feeds mutated input to the parsers of frames, requests and cursors. It opens no connection.
 
-    uv run python -m tools.fuzz --seconds 60
+    uv run python -m tools.fuzz_messages --seconds 60
 
 Any input may be refused with a ClipdownError. Another exception, or a long silence, is a finding.
 """
