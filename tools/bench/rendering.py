@@ -1,6 +1,6 @@
 """Rendering: clipdown beside the usual recipe and a warm Playwright, on the tests' applications.
 
-uv run --group bench python -m tools.bench.rendering [--rounds N] [--corpus DIR]
+uv run --group bench python -m tools.bench.rendering [--rounds N] [--pages N] [--corpus DIR]
 """
 
 import argparse
@@ -87,13 +87,13 @@ def new_reader() -> clipdown.Reader:
     return clipdown.Reader(allow_private=["127.0.0.1"], cache="off")
 
 
-async def compare(rounds: int) -> None:
+async def compare(rounds: int, pages: int | None) -> None:
     results: dict[str, dict[str, list[tuple[float, bool]]]] = defaultdict(lambda: defaultdict(list))
     every = cases()
     async with async_playwright() as playwright, new_reader() as reader:
         warm = await launch(playwright)
         await timed(every["react"], partial(ours, reader))
-        for name, case in [*every.items()] * rounds:
+        for name, case in [*every.items()][:pages] * rounds:
             # Like ours, Playwright's fresh page is made before the clock starts.
             async with await warm.new_page() as page:
                 reads = (
@@ -157,10 +157,11 @@ def needless_starts(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=1)
+    parser.add_argument("--pages", type=int, help="time only the first N")
     parser.add_argument("--corpus", type=Path)
     arguments = parser.parse_args()
     if arguments.rounds:
-        asyncio.run(compare(arguments.rounds))
+        asyncio.run(compare(arguments.rounds, arguments.pages))
     if arguments.corpus:
         needless_starts(arguments.corpus)
 
