@@ -79,7 +79,7 @@ def examine(
         document = _document(capture, written.markdown, written.metadata, written.charset)
         return Page(capture, document, links=found)
 
-    root, charset = parse_html(capture.body, declared_charset(capture.headers))
+    root, charset = parse_html(capture.body, declared_charset(capture.headers), for_text=True)
     if not capture.excerpt:
         check_page(root, capture.url, capture.status)
     if may_move and (target := refresh_target(root, capture)):

@@ -121,9 +121,14 @@ class Reader:
             outcome = await self._load_static(target, options, deadline, links, validators or {})
             if isinstance(outcome, Page) and not (snapshot and _is_renderable(outcome, options)):
                 return outcome
-        capture = await self._browser.render(
-            str(target), wait_for=options.wait_for, deadline=deadline, snapshot=snapshot
-        )
+        async with AsyncExitStack() as turn:
+            if self._pace:
+                async with _until(deadline, target, options.timeout):
+                    delay = await self._gate.admit(target)
+                    await turn.enter_async_context(self._pace.turn(target.raw_authority, delay))
+            capture = await self._browser.render(
+                str(target), wait_for=options.wait_for, deadline=deadline, snapshot=snapshot
+            )
         return await self.convert(capture, options, links=links)
 
     async def _load_static(

@@ -265,6 +265,16 @@ def test_certificates_are_the_systems(tmp_path):
         assert PROSE in command(url, env={"SSL_CERT_FILE": str(tmp_path / "ca.pem")}).stdout
 
 
+async def test_a_polite_reader_keeps_the_crawl_delay_when_it_renders(server):
+    server.add("/robots.txt", "User-agent: *\nCrawl-delay: 600")
+    url = server.add("/", page())
+    async with clipdown.Reader(allow_private=["127.0.0.1"], polite=True) as reader:
+        await reader.read(url)
+        with pytest.raises(clipdown.DeadlineError):
+            await reader.read(url, mode="browser", timeout=1)
+    assert server.paths == ["/robots.txt", "/"]
+
+
 async def test_a_polite_reader_bounds_its_requests(server):
     in_flight, most, lock = 0, 0, threading.Lock()
 
