@@ -93,6 +93,9 @@ def _intruders(page: Survey, outside: Bools) -> Bools:
     is_heading = HEADINGS[page.tag]
     is_text = is_heading[page.layout.boxes.start] & (totals.linked < _FEW_LINKS * totals.words)
     is_text &= ~has_control & (page.per_box(is_heading * page.text.linked) == 0)
+    if page.headline is not None:  # the title's own box goes on to its end
+        parent = page.layout.boxes.parent
+        outside = outside & ~(is_text & (parent == parent[page.layout.home[page.headline]]))
     return (
         names.suggest(_WITH_CONTROLS) & (outside | has_control)
         | names.suggest(_WITH_LINKS) & (outside | (has_control | (totals.links > 0)) & ~is_text)

@@ -44,6 +44,8 @@ def keep_plain_page(draft: Draft) -> None:
     page, text = draft.page, draft.page.text
     if page.totals.links[0] - text.links @ draft.keep <= _NO_MENU_LINKS and draft.allowed.all():
         draft.add(draft.allowed)
+    elif draft.main and draft.available[draft.main] <= _SCRAP_WORDS:
+        draft.add(draft.blocks_of(draft.main))
     elif (draft.kept[0] <= _SHORT_WORDS or draft.allowed.all()) and _has_few_kinds(draft):
         draft.add(draft.blocks_of(draft.main or draft.core()))
         if not draft.main:

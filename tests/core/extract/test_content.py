@@ -71,6 +71,34 @@ CONTENT = {
     ),
     "poem with a refrain": TITLE
     + many("<p>Verse {n} tells of the weather.</p><p>And the rain it raineth every day.</p>", 4),
+    "chat with long answers": many(
+        "<div class=user-turn><div class=bubble>And step {n}?</div></div>"
+        f"<div class=assistant-turn><div class=markdown><h3>Step {{n}}</h3>{OPENING}</div></div>",
+        5,
+    ),
+    "long thread": TITLE
+    + many(
+        "<div class=comment><a class=user href=/u/{n}>member{n}</a>"
+        "<div class=text><p>I measured {n} mm here.</p></div></div>",
+        120,
+    ),
+    "article with a byline": f"<article><header>{TITLE}<p>How far from a fence?</p></header>{OPENING}</article>",
+    "recipe": f"{TITLE}{PARAGRAPHS[0]}<div class=cookie-recipe><h2>Cookie dough</h2>"
+    "<ul><li>200 g oats<li>100 g butter</ul><ol><li>Rub.<li>Bake.</ol></div>",
+    "plans": TITLE
+    + many(
+        "<div class=plan><h3>Plan {n}</h3><div>£{n}0 a month</div><ul><li>{n} gauges</ul></div>", 3
+    ),
+    "dashboard": f"{TITLE}<div class=tiles>{many('<div><span>Tube {n}</span><div>{n} mm</div></div>', 4)}</div>"
+    "<div class=status>All systems work</div>",
+    "shop shelf": TITLE
+    + many(
+        "<div class=product><a href=/p/{n}><img src=/p{n}.jpg alt=Gauge></a>"
+        "<h3><a href=/p/{n}>Gauge {n}</a></h3><span class=price>£{n}.99</span></div>",
+        12,
+    ),
+    "footnotes": f"<article>{TITLE}{OPENING}<p>So it is said.<sup><a href=#fn1 id=r1>1</a></sup></p>"
+    "<footer class=footnotes><ol><li id=fn1>Symons, 1860. <a href=#r1>↩</a></ol></footer></article>",
     "one paragraph many times": TITLE + PARAGRAPHS[0] * 50,
     "one box many times": TITLE + f"<div>{OPENING}</div>" * 10,
     "the same text under each heading": TITLE + many(f"<h2>Part {{n}}</h2>{OPENING}", 2),
