@@ -27,6 +27,10 @@ STILL_ARRIVING = (
     "Give it longer with --timeout."
 )
 ENDLESS = "The page keeps adding content without end; this is what it had so far."
+UNANSWERED = (
+    "The page looked finished, but one of its requests had no answer yet, so content may be "
+    "missing. --wait-for CSS waits for a given element."
+)
 STILL_WAITING = (
     "The page still shows a loading sign, so content may be missing. "
     "--wait-for CSS waits for a given element."
@@ -124,7 +128,7 @@ class _Reading:
             return [ENDLESS]
         look = self.surveyor.look
         if look != "waiting" and not (look == "loading" and self._visit.traffic.has_unanswered):
-            return []
+            return [UNANSWERED] if self._visit.traffic.has_silent else []
         refusal = self._visit.tab.guard.refusal()
         cause = f" It was refused a connection: {refusal.message}" if refusal else ""
         if self.surveyor.is_blank:

@@ -132,6 +132,14 @@ class Traffic:
     def has_unanswered(self) -> bool:
         return any(channel.kind == "request" for channel in self._open.values())
 
+    @property
+    def has_silent(self) -> bool:
+        """Whether one of the site's own requests, and no poller's, has brought nothing at all."""
+        return any(
+            channel.kind == "request" and channel.heard is None and not channel.repeats
+            for channel in self._open.values()
+        )
+
     def is_awaited(self, now: float, patience: Patience) -> bool:
         return any(self._awaits(channel, now, patience) for channel in self._open.values())
 

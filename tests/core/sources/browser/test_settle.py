@@ -75,7 +75,9 @@ async def test_what_follows_an_unnamed_long_poll_is_still_waited_for(renderer, s
     serve_routes(server)
     server.add("/updates", lambda _: server.closing.wait() and None)
     script = "fetch('/updates'); await sleep(5000); add(await get(LAST, 300))"
-    assert LAST in await renderer.markdown(server.add("/", page(script=script)))
+    document = await renderer.read(server.add("/", page(script=script)))
+    assert LAST in document.markdown
+    assert "had no answer" in document.warnings[0]  # it could as well have been a slow answer
 
 
 async def test_a_page_that_replaces_built_ins_is_still_read(renderer, server):
