@@ -38,12 +38,27 @@ def covered(starts: Ints, stops: Ints, size: int) -> Bools:
     return np.add.accumulate(steps[:size]).astype(bool)
 
 
+def changes(values: Numbers) -> Bools:
+    """Which values differ from the one before; the first always does."""
+    differs = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=differs[1:])
+    return differs
+
+
+def firsts(keys: Numbers) -> Ints:
+    """For each key, the first place that has the same."""
+    order = keys.argsort()
+    opens = changes(keys[order])
+    places = np.empty(len(keys), np.intp)
+    places[order] = np.minimum.reduceat(order, opens.nonzero()[0])[opens.cumsum() - 1]
+    return places
+
+
 def group(keys: Numbers) -> Ints:
     """A number from 0 upwards for each distinct key: `np.unique`'s inverse, but cheaper."""
     order = keys.argsort()
-    ordered = keys[order]
-    numbers = np.zeros(len(keys), np.intp)
-    numbers[order[1:]] = (ordered[1:] != ordered[:-1]).cumsum()
+    numbers = np.empty(len(keys), np.intp)
+    numbers[order] = changes(keys[order]).cumsum() - 1
     return numbers
 
 

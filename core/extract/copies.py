@@ -6,7 +6,7 @@ repeat is a copy only if its box is named like one, or if it is a whole box said
 
 import numpy as np
 
-from clipdown.extract.arrays import Bools, Ints
+from clipdown.extract.arrays import Bools, Ints, changes
 from clipdown.extract.layout import TAGS, tag_set
 from clipdown.extract.relatives import Relatives
 from clipdown.extract.roles import Role
@@ -45,7 +45,7 @@ def _are_copies(
 ) -> Bools:
     """Repeats are judged by the stretch: a run of blocks that repeats another run."""
     repeats = distance > 0
-    stretch = (np.diff(repeats, prepend=False) | (np.diff(original, prepend=0) <= 0)).cumsum()
+    stretch = (changes(repeats) | (original <= np.roll(original, 1))).cumsum()
     length = np.bincount(stretch)[stretch]
     words = np.bincount(stretch, page.text.words[kept])[stretch]
     at_once = length >= _FOLLOWS_AT_ONCE * distance

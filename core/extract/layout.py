@@ -12,7 +12,7 @@ from operator import attrgetter
 import numpy as np
 from lxml import etree
 
-from clipdown.extract.arrays import Bools, Ints, covered, follow, spread
+from clipdown.extract.arrays import Bools, Ints, changes, covered, follow, spread
 from clipdown.tree import Element, holds, raw_text
 
 # The model knows tags by their place here, so a change needs retraining. Place 0 is any other tag.
@@ -39,7 +39,7 @@ _LANDMARK_TAGS = {
     "search": "search",
 }
 _SECTIONS_TRIED = 3
-_LANDMARKS = etree.XPath("descendant::*[@role]")
+_ROLES = etree.XPath("descendant::*/@role")  # libxml2 takes far longer over any predicate
 
 
 def tag_set(names: str) -> Bools:
@@ -124,10 +124,10 @@ def read_layout(body: Element) -> Layout | None:
     breaks = np.zeros(len(steps), bool)
     breaks[tour.enter] = breaks[tour.leave] = tour.tag >= _FIRST_BLOCK_TAG
     run = breaks.cumsum()
-    opens_block = np.diff(run[piece_step], prepend=-1) > 0
+    opens_block = changes(run[piece_step])
     first_piece = opens_block.nonzero()[0]
     first_step = piece_step[first_piece]
-    last_step = piece_step[np.append(first_piece[1:], len(piece_step)) - 1]
+    last_step = piece_step[np.concatenate((first_piece[1:], [len(piece_step)])) - 1]
 
     start, stop = first_step.searchsorted(tour.enter), last_step.searchsorted(tour.leave)
     is_box = stop > start
@@ -154,6 +154,11 @@ def read_layout(body: Element) -> Layout | None:
         home[outgrown] = boxes.parent[home[outgrown]]
     pieces = list(filter(None, stripped))
     return Layout(tour, boxes, run, pieces, piece_step, opens_block.cumsum() - 1, first_piece, home)
+
+
+def landmarks(body: Element) -> list[tuple[Element, str]]:
+    """The elements that an ARIA role makes landmarks, each with the tag of the same meaning."""
+    return [(role.getparent(), tag) for role in _ROLES(body) if (tag := _LANDMARK_TAGS.get(role))]
 
 
 def is_manual_section(element: Element) -> bool:
@@ -195,8 +200,8 @@ def _tour(body: Element, passages: set[Element]) -> Tour:
     parent = np.fromiter(map(place.__getitem__, map(Element.getparent, elements)), np.intp, size)  # type: ignore[arg-type]
     known = TAGS.get
     tag = np.array([known(element.tag, 0) for element in elements])  # type: ignore[arg-type]
-    for element in _LANDMARKS(body):
-        if element in place and (landmark := _LANDMARK_TAGS.get(element.get("role"))):
+    for element, landmark in landmarks(body):
+        if element in place:
             tag[place[element]] = TAGS[landmark]
     last_child = order.copy()
     np.maximum.at(last_child, parent, order)

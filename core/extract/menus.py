@@ -5,13 +5,12 @@ They hold a quarter of a typical page's elements, and would be left out as furni
 
 from itertools import islice
 
-from lxml import etree
-
+from clipdown.extract.layout import landmarks
 from clipdown.tree import Element, holds, make, raw_text, text_of
 
 CUT_WORDS = "data-clipdown-cut"  # how many words went, for `explain`
 
-_BY_ROLE = etree.XPath("descendant::*/@role[. = 'navigation' or . = 'contentinfo']/..")
+_MENUS = ("nav", "footer")
 _CONTENT = ("main", "article", "section")
 _LINKS_LEFT = 4
 _FEWEST_LINKS = 8
@@ -22,7 +21,7 @@ def thin_menus(body: Element, *, explain: bool = False) -> None:
     """Thin the link-dense navigation and footers that stand outside the content of a raw body."""
     if not holds(body, "h1", "main", "article"):
         return  # the menus may be all that the page has
-    menus: list[Element] = [*body.iter("nav", "footer"), *_BY_ROLE(body)]
+    menus = [*body.iter(_MENUS), *(element for element, tag in landmarks(body) if tag in _MENUS)]
     for menu in menus:
         if _is_outside_content(menu, body) and _is_large_menu(menu):
             _thin(menu, explain)

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clipdown.extract.arrays import Bools, Ints
+from clipdown.extract.arrays import Bools, Ints, firsts
 from clipdown.extract.hashing import bucket, hash_runs, scramble
 from clipdown.extract.layout import TAGS, Boxes
 from clipdown.extract.roles import Role, role_of
 
 NAME_BUCKETS = 1 << 17
 _LONGEST_NAME = 200  # characters; utility classes run to thousands and say nothing more
-_LONGEST_WORD = 40
 _TAG_NAMES = list(TAGS)
 
 
@@ -32,13 +31,14 @@ class Names:
 def read_names(boxes: Boxes) -> Names:
     distinct: dict[tuple[object, str, str], int] = {}
     number = distinct.setdefault
+    # lxml finds an attribute sooner by a name that it need not encode.
     name = np.array(
         [
             number(
                 (
                     _TAG_NAMES[tag] if tag else f"x-{box.tag!s}",
-                    box.get("class", ""),
-                    box.get("id") or box.get("data-testid", ""),
+                    box.get(b"class", ""),
+                    box.get(b"id") or box.get(b"data-testid", ""),
                 ),
                 len(distinct),
             )
@@ -56,10 +56,12 @@ def read_names(boxes: Boxes) -> Names:
 
     starts, stops, hashes = _words(codes)
     word_name = line_starts.searchsorted(starts, "right") - 1
-    _, first, same = np.unique(hashes, return_index=True, return_inverse=True)
+    same = firsts(hashes)
+    first = (same == np.arange(len(same))).nonzero()[0]
     lower = text.lower().decode()
     spans = zip(starts[first].tolist(), stops[first].tolist(), strict=True)
-    roles = np.array([role_of(lower[start:stop][:_LONGEST_WORD]) for start, stop in spans])[same]
+    roles = np.zeros(len(same), np.int64)
+    roles[first] = [role_of(lower[start:stop]) for start, stop in spans]
 
     # A class as a whole says more than its words: `entry-content`, `related-content`.
     blank = codes <= ord(" ")
@@ -72,7 +74,7 @@ def read_names(boxes: Boxes) -> Names:
     return Names(
         name=name,
         look=looks.astype(np.int64)[name],
-        roles=np.bitwise_or.reduceat(roles, starts.searchsorted(line_starts))[name],
+        roles=np.bitwise_or.reduceat(roles[same], starts.searchsorted(line_starts))[name],
         word_hash=bucket(np.concatenate((hashes, tokens[compound])), NAME_BUCKETS),
         word_name=np.concatenate((word_name, tag_token.searchsorted(compound, "right") - 1)),
     )

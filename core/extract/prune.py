@@ -63,8 +63,9 @@ def _wanted_pictures(page: Survey, keep: Bools, pictures: Ints) -> Bools:
     kept_before = keep.take(after - 1, mode="clip") & (after > boxes.start[box])
     is_content = 2 * page.per_box((page.text.words + 1) * keep) > page.totals.words
     alone = ~in_line & (kept_before & kept_after | (kept_before | kept_after) & is_content[box])
-    for place in alone.nonzero()[0].tolist():
-        alone[place] = not _is_clutter(layout, pictures[place], holder[place])
+    wrapped = alone & (tour.parent[pictures] != holder)
+    pairs = zip(pictures[wrapped].tolist(), holder[wrapped].tolist(), strict=True)
+    alone[wrapped] = [not _is_clutter(layout, node, outer) for node, outer in pairs]
     return alone | in_line & keep.take(after, mode="clip") | _in_bare_main(tour, is_box)[pictures]
 
 
@@ -72,12 +73,13 @@ def _is_clutter(layout: Layout, node: int, holder: int) -> bool:
     """Whether a picture's wrappers, which have no text for the model to judge, disown it."""
     tour = layout.tour
     for _ in range(_WRAPPERS):
-        if (node := tour.parent[node]) == holder:
+        if (node := tour.parent.item(node)) == holder:
             break
-        is_masthead = tour.tag[node] == TAGS["header"] and holder == 0
+        tag = tour.tag.item(node)
+        is_masthead = tag == TAGS["header"] and holder == 0
         if (
             is_masthead
-            or _FRAME[tour.tag[node]]
+            or _FRAME[tag]
             or roles_in(tour.elements[node].get("class", "")) & _CLUTTER.value
         ):
             return True

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from clipdown.extract.arrays import Bools, Floats, Ints, spread
+from clipdown.extract.arrays import Bools, Floats, Ints, firsts, spread
 from clipdown.extract.hashing import bucket, hash_runs
 from clipdown.extract.layout import TAGS, Layout
 
@@ -87,14 +87,13 @@ def measure_text(layout: Layout, url: str | None) -> Text:
     counts = np.bincount(slots, minlength=size * _KINDS).reshape(size, _KINDS).T.astype(float)
 
     starts, hashes = _words(codes, kinds)
-    word_piece = np.repeat(np.arange(len(ends)), np.diff(starts.searchsorted(ends), prepend=0))
+    word_piece = np.bincount(starts.searchsorted(ends), minlength=len(starts) + 1)[:-1].cumsum()
     word_block = layout.piece_block[word_piece]
     weight = np.where(kinds[starts] == _IDEOGRAPH, _WORDS_PER_IDEOGRAPH, 1.0)
     piece_words = np.bincount(word_piece, weight, len(ends))
     link_kind, links = _links(layout, url)
     slots = layout.piece_block * _LINK_KINDS + link_kind
     by_link = np.bincount(slots, piece_words, size * _LINK_KINDS).reshape(size, _LINK_KINDS).T
-    _, first, same = np.unique(np.bincount(word_block, hashes, size), True, True)
     return Text(
         count=np.bincount(word_block, minlength=size),
         words=by_link.sum(axis=0),
@@ -110,7 +109,7 @@ def measure_text(layout: Layout, url: str | None) -> Text:
         prices=counts[_CURRENCY],
         symbols=counts[_OTHER] + counts[_COLON],
         ending=kinds[block_length.cumsum() - 2],
-        first_copy=first[same],
+        first_copy=firsts(np.bincount(word_block, hashes, size)),
         word_hash=bucket(hashes, WORD_BUCKETS),
         word_block=word_block,
     )
@@ -121,7 +120,7 @@ def _links(layout: Layout, url: str | None) -> tuple[Ints, Floats]:
     tour = layout.tour
     links = (tour.tag == TAGS["a"]).nonzero()[0]
     host = "".join((url or "").split("/")[2:3]).removeprefix("www.")
-    kinds = [_link_kind(tour.elements[node].get("href"), host) for node in links.tolist()]
+    kinds = [_link_kind(tour.elements[node].get(b"href"), host) for node in links.tolist()]
     by_step = spread(tour.enter[links], tour.leave[links], len(layout.run), np.array(kinds))
     first, stop = layout.piece_step.searchsorted([tour.enter[links], tour.leave[links]])
     counts = np.bincount(layout.piece_block[first[stop > first]], minlength=len(layout))

@@ -22,11 +22,15 @@ from tools.train.labels import label_by_text
 
 # Nothing in its markup gives it away, so only a model can leave it out.
 PITCH = "<div><p>Buy our splendid umbrellas today, while the stocks last.</p></div>"
+# A very short main box would be kept whole.
+LONG = " ".join(f"Day {day} was wet." for day in range(30))
 
 
 def page_of(n):
     return document(
-        SITES[3](f"<h1>Siting a gauge</h1><div>{''.join(PARAGRAPHS[n % 3 :])}</div>{PITCH}")
+        SITES[3](
+            f"<h1>Siting a gauge</h1><div>{''.join(PARAGRAPHS[n % 3 :])}<p>{LONG}</p></div>{PITCH}"
+        )
     )
 
 
@@ -39,7 +43,7 @@ def corpus(tmp_path):
             row = {
                 "id": str(n),
                 "url": f"https://site{n}.example/",
-                "text": "\n".join(SENTENCES[n % 3 :]),
+                "text": "\n".join([*SENTENCES[n % 3 :], LONG]),
             }
             print(json.dumps(row), file=truth)
     return tmp_path
