@@ -10,7 +10,7 @@ from clipdown.extract.arrays import Bools, Floats, group, running
 from clipdown.extract.layout import HEADINGS, TAGS, tag_set
 from clipdown.extract.roles import Role
 from clipdown.extract.survey import Survey
-from clipdown.tree import is_blank
+from clipdown.tree import Element, is_blank
 
 # These frame the content. Inside it, the same words name a pull quote or a post's signature.
 _FRAME = Role.MENU | Role.FOOTER | Role.SIDEBAR | Role.PAGER
@@ -47,6 +47,7 @@ def find_furniture(page: Survey, chance: Floats) -> Bools:
     outside = _outside(page, chance) & ~in_section
 
     frames = names.suggest(_FRAME) & (of_links | outside) | names.suggest(Role.HEADER) & outside
+    # In a section of a manual, an aside of links is the author's "See also".
     frames &= (boxes.tag != TAGS["aside"]) | (boxes.tag[boxes.parent] != TAGS["section"])
     intruders = _intruders(page, outside)
     named = (frames | intruders) & ~names.suggest(_NEVER)
@@ -123,7 +124,11 @@ def _commands(page: Survey) -> Bools:
     text_follows = page.text.links.take(boxes.stop, mode="clip") == 0
     for box in (buttons & text_follows).nonzero()[0].tolist():
         element = boxes.elements[box]
-        opens = element.get("aria-expanded") or element.get("aria-controls")
-        opens_answer = opens and element.get("aria-haspopup", "false") == "false"
-        buttons[box] = not opens_answer and is_blank(element.tail)
+        buttons[box] = not opens_answer(element) and is_blank(element.tail)
     return buttons
+
+
+def opens_answer(button: Element) -> bool:
+    """Whether a button unfolds a panel of an accordion, and not a menu."""
+    opens = button.get("aria-expanded") or button.get("aria-controls")
+    return bool(opens) and button.get("aria-haspopup", "false") == "false"

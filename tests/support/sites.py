@@ -48,7 +48,7 @@ def with_many_parts(content: str) -> str:
         f'<div class="m{kind}"><a href="/{kind}">Rubric {kind}</a></div>' for kind in kinds
     )
     return (
-        f'<header class="site-header"><nav>{_links(_MENU)}{menu}</nav></header>'
+        f'<header class="site-header"><nav>{_links(_MENU)}</nav>{menu}</header>'
         f'<div class="layout"><main id="main">{content}</main></div>'
         f'<footer class="site-footer">{_LEGAL}</footer>'
     )

@@ -21,7 +21,7 @@ from tools.train.fit import examples_of, make_lessons
 from tools.train.labels import label_by_text
 
 # Nothing in its markup gives it away, so only a model can leave it out.
-PITCH = "<div><p>Buy our splendid umbrellas today, while the stocks last.</p></div>"
+PITCH = "<div class=zx><p>Buy our splendid umbrellas today, while the stocks last.</p></div>"
 # A very short main box would be kept whole.
 LONG = " ".join(f"Day {day} was wet." for day in range(30))
 
@@ -112,3 +112,11 @@ def test_scores_count_what_a_reader_sees():
     assert text == "Rain fell hard today"
     assert word_f1(text, "rain fell") == pytest.approx(2 / 3)
     assert snippet_f1([(text, ["fell  hard", "snow"], ["today", "menu"])]) == 0.5
+
+
+def test_a_label_that_stops_halfway_down_the_text_is_mended(corpus):
+    source = corpus_pages(corpus)[0]
+    example = examples_of(replace(source, labels={"text": " ".join(SENTENCES[:3])}))[0]
+    layout = example.page.layout
+    content = [layout.text_of(block, block + 1) for block in (example.label > 0.5).nonzero()[0]]
+    assert content == [*SENTENCES, LONG]

@@ -15,6 +15,8 @@ from tools.train.examples import Example, weigh
 
 _BARE_SHARE = 0.25  # of small pages have no furniture at all
 _NAMELESS_SHARE = 0.3
+_DOUBLINGS = (1, 5.5)  # 2 to 45 blocks are kept of the content, and of each piece of furniture
+_LEAST_FURNITURE = 0.3
 _WEIGHT = 0.4
 
 
@@ -48,13 +50,13 @@ def _choose(example: Example, random: np.random.Generator) -> Bools:
     content = example.label > 0.5
     if example.page.title is not None:
         content[example.page.title] = True
-    keep = content & (content.cumsum() <= 2 ** random.uniform(1, 5.5))
+    keep = content & (content.cumsum() <= 2 ** random.uniform(*_DOUBLINGS))
     if not content.any() or random.random() < _BARE_SHARE:
         return keep
     # Unlabelled text in the midst of the content is as likely a slip as it is furniture.
     outside = (content.cumsum() == 0) | (content[::-1].cumsum()[::-1] == 0)
     part = example.relatives.boxes["region"]
-    share, most = random.uniform(0.3, 1), int(2 ** random.uniform(1, 5.5))
+    share, most = random.uniform(_LEAST_FURNITURE, 1), int(2 ** random.uniform(*_DOUBLINGS))
     for box in np.unique(part[outside]):
         if random.random() < share and not content[part == box].any():
             keep[(outside & (part == box)).nonzero()[0][:most]] = True

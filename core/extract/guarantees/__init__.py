@@ -13,5 +13,6 @@ GUARANTEES = (
     flow.keep_exhibits,
     flow.fill_holes,
     flow.keep_structures_whole,
+    flow.keep_questions,
     flow.keep_headings,
 )

@@ -4,6 +4,7 @@ import numpy as np
 
 from clipdown.extract.arrays import earliest, latest
 from clipdown.extract.draft import Draft
+from clipdown.extract.furniture import opens_answer
 from clipdown.extract.layout import HEADINGS, TAGS, tag_set
 from clipdown.extract.roles import Role
 
@@ -61,3 +62,13 @@ def keep_headings(draft: Draft) -> None:
     below = earliest(~is_heading & draft.allowed | draft.keep)
     is_close = below - np.arange(len(below)) <= _STACKED_HEADINGS
     draft.add(is_heading & is_close & np.concatenate((draft.keep, [False]))[below])
+
+
+def keep_questions(draft: Draft) -> None:
+    """A kept answer keeps the button that asks its question."""
+    boxes = draft.page.layout.boxes
+    questions = (boxes.tag == TAGS["button"]) & (draft.kept < draft.available)
+    questions &= draft.keep.take(boxes.stop, mode="clip")
+    for box in questions.nonzero()[0].tolist():
+        questions[box] = opens_answer(boxes.elements[box])
+    draft.add_boxes(questions)

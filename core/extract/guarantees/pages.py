@@ -7,9 +7,9 @@ from clipdown.extract.layout import HEADINGS, TAGS, is_manual_section, tag_set
 from clipdown.extract.roles import Role
 
 _SHORT_WORDS = 300
-_FEW_KINDS = 24  # of box: one real site in 25 has so few
+_FEW_KINDS = 24  # of box: few real sites have so few
 _NO_MENU_LINKS = 12
-_HOPELESS = 0.05
+_HOPELESS = 0.05  # a chance
 _NEXT_TO_NOTHING = 0.2  # of the main box
 _SCRAP_WORDS = 100
 _FILLED = 0.7  # a box is full of content when this much of it is kept

@@ -10,9 +10,9 @@ from clipdown.extract.roles import Role
 _POST = Role.POST | Role.COMMENTS
 _FEWEST_CARDS = 3
 _MAIN_SERIES = 0.3  # of the kept words
-_THREAD = 0.6
+_THREAD = 0.6  # of the kept words
 _ONE_MEMBER = 0.8  # of a series' kept words: more, and it is an article among teasers
-_HOPELESS = 0.03
+_HOPELESS = 0.03  # a chance this low marks a control that shares its slot with content
 
 
 def keep_series(draft: Draft) -> None:
