@@ -176,6 +176,8 @@ def _document(capture: Capture, markdown: str, metadata: Metadata, charset: str 
 
 
 def _empty(capture: Capture, links: tuple[str, ...]) -> EmptyError:
+    if capture.source == "file" and not capture.body:
+        return EmptyError("The input is empty: it has no bytes at all. Save or export it again.")
     return EmptyError(
         f"{capture.url or 'The page'} has no content. If it shows some in your own browser, "
         "use the clipdown button there.",
