@@ -9,7 +9,9 @@ from clipdown.extract.roles import Role
 _SHORT_WORDS = 300
 _FEW_KINDS = 24  # of box: few real sites have so few
 _NO_MENU_LINKS = 12
-_HOPELESS = 0.05  # a chance
+# Chances under which a block goes even so: from a tiny main box, and from a plain page.
+_DOUBT = 0.2
+_HOPELESS = 0.05
 _NEXT_TO_NOTHING = 0.2  # of the main box
 _SCRAP_WORDS = 100
 _FILLED = 0.7  # a box is full of content when this much of it is kept
@@ -44,12 +46,12 @@ def keep_plain_page(draft: Draft) -> None:
     page, text = draft.page, draft.page.text
     if page.totals.links[0] - text.links @ draft.keep <= _NO_MENU_LINKS and draft.allowed.all():
         draft.add(draft.allowed)
-    elif draft.main and draft.available[draft.main] <= _SCRAP_WORDS:
-        draft.add(draft.blocks_of(draft.main))
     elif (draft.kept[0] <= _SHORT_WORDS or draft.allowed.all()) and _has_few_kinds(draft):
         draft.add(draft.blocks_of(draft.main or draft.core()))
         if not draft.main:
             draft.add((draft.chance > _HOPELESS) & (2 * text.linked <= text.words))
+    elif draft.main and draft.available[draft.main] <= _SCRAP_WORDS:
+        draft.add(draft.blocks_of(draft.main) & (text.ends_sentence | (draft.chance > _DOUBT)))
 
 
 def _has_few_kinds(draft: Draft) -> bool:
