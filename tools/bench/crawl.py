@@ -79,10 +79,17 @@ def crawl(server: Server, folder: Path, copies: int) -> Cost:
     return measure([*COMMAND, "crawl", *starts, "-o", folder])
 
 
-def convert_with_trafilatura(files: Path, folder: Path) -> Cost:
+def run_trafilatura(inputs: list[str | Path], folder: Path) -> Cost:
     shutil.rmtree(folder, ignore_errors=True)
     flags = ["--markdown", "--links", "--images", "--parallel", str(psutil.cpu_count())]
-    return measure([TRAFILATURA, "--input-dir", files, "-o", folder, *flags])
+    return measure([TRAFILATURA, *inputs, "-o", folder, *flags])
+
+
+def url_inputs(urls: list[str], scratch: Path) -> list[str | Path]:
+    """Like our crawl, it gets no delay, and leave to reach the loopback server."""
+    (scratch / "urls.txt").write_text("\n".join(urls))
+    (scratch / "settings.cfg").write_text("[DEFAULT]\nSLEEP_TIME = 0\nSSRF_PROTECTION = off\n")
+    return ["--input-file", scratch / "urls.txt", "--config-file", scratch / "settings.cfg"]
 
 
 def parts(html: bytes | str, within: str) -> dict[str, Counter[str]]:
@@ -150,14 +157,20 @@ def main() -> None:
             (files / page).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(site / page, files / page)
         serve_copies(server, site, pages)
-        crawls, conversions = [], []
+        urls = [server.url(f"/0/{page}") for page in pages]
+        inputs = {"files": ["--input-dir", files], "URLs": url_inputs(urls, Path(scratch))}
+        crawls = []
+        peers: dict[str, list[Cost]] = {kind: [] for kind in inputs}
+        written = {}
         for _ in range(arguments.rounds):
             crawls.append(crawl(server, ours, 1))
-            conversions.append(convert_with_trafilatura(files, theirs))
+            for kind, words in inputs.items():
+                peers[kind].append(run_trafilatura(words, theirs))
+                written[kind] = sum(path.is_file() for path in theirs.rglob("*"))
         saved = sum(1 for _ in ours.rglob("*.md"))
         runs = {
             "clipdown crawl": (saved, crawls),
-            "trafilatura, from files": (len(pages), conversions),
+            **{f"trafilatura, from {kind}": (len(pages), costs) for kind, costs in peers.items()},
         }
         report_completeness(site, pages, ours, server.origin)
         if arguments.copies > 1:
@@ -167,11 +180,13 @@ def main() -> None:
                 [cost],
             )
     report_costs(runs)
-    pairs = zip(crawls, conversions, strict=True)
-    ratio = (
-        statistics.median(peer.seconds / own.seconds for own, peer in pairs) * saved / len(pages)
-    )
-    print(f"\nclipdown: {ratio:.2f} times trafilatura's pages a second.")
+    for kind, costs in peers.items():
+        pairs = zip(crawls, costs, strict=True)
+        ratio = statistics.median(peer.seconds / own.seconds for own, peer in pairs)
+        print(
+            f"\nFrom {kind}: {ratio * saved / len(pages):.2f} times trafilatura's pages a second. "
+            f"It wrote {written[kind]} files."
+        )
 
 
 if __name__ == "__main__":
