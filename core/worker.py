@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import Any
 
 from clipdown.errors import ClipdownError
+from clipdown.startup import start_lean
 
 # A conversion makes many objects that live to its end; looking for cycles among them is wasted.
 GC_THRESHOLD = 50_000
@@ -52,6 +53,7 @@ def _warm_up() -> None:
 
 
 def serve() -> None:
+    start_lean()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_take_jobs, args=(jobs,), daemon=True).start()

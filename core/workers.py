@@ -4,7 +4,6 @@ multiprocessing would import the caller's main module again and cannot stop one 
 """
 
 import asyncio
-import os
 import pickle
 import sys
 from collections.abc import Callable
@@ -89,7 +88,6 @@ class Workers:
             *(sys.executable, "-P", "-m", "clipdown.worker"),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
             limit=1 << 20,
         )
         self._all.add(worker)

@@ -15,6 +15,10 @@ def main() -> int:
         print("Only the clipdown extension may start this. Try `clipdown doctor`.", file=sys.stderr)
         return 2
 
+    from clipdown.startup import start_lean
+
+    start_lean()
+
     import asyncio
 
     from clipdown.native_host.host import serve_browser

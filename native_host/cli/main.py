@@ -1,7 +1,6 @@
 """Finds the command, runs it, and turns its outcome into an exit status."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -41,8 +40,6 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Our matrices are tiny, and starting a thread a core costs more than a conversion.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = list(sys.argv[1:] if argv is None else argv)
     try:
         try:

@@ -1,6 +1,7 @@
 """`clipdown read`: pages as Markdown."""
 
 import argparse
+import gc
 from collections.abc import Awaitable
 
 from clipdown.errors import InvalidRequestError
@@ -52,5 +53,9 @@ def run(arguments: argparse.Namespace) -> int | Awaitable[int]:
         from clipdown.native_host.cli.batch import read_all
 
         return read_all(arguments, urls, options, results)
-    results.add(inputs[0], read_local(inputs[0], arguments.url, options))
+    gc.disable()  # one page, then the process ends: a search for cycles would free nothing in time
+    try:
+        results.add(inputs[0], read_local(inputs[0], arguments.url, options))
+    finally:
+        gc.enable()
     return results.status

@@ -16,7 +16,8 @@ INTRODUCTION = (
 # `add` appends a paragraph, `get` fetches one, and `sleep` is a timer.
 _TOOLS = """<script>
 const out = document.querySelector("main");
-const add = (text, to = out) => to.append(Object.assign(document.createElement("p"), {textContent: text}));
+const add = (text, to = out) =>
+  to.append(Object.assign(document.createElement("p"), {textContent: text}));
 const get = (text, ms = 30) => fetch(`/say?text=${text}&ms=${ms}`).then((r) => r.text());
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 </script>"""
@@ -75,15 +76,18 @@ LATE = {
     ),
     "text typed by a timer": Late(
         "add(''); const line = out.lastChild;"
-        "for (const letter of `${'Slowly, '.repeat(40)}${LAST}`) { line.append(letter); await sleep(40); }"
+        "for (const letter of `${'Slowly, '.repeat(40)}${LAST}`) "
+        "{ line.append(letter); await sleep(40); }"
     ),
     "text typed frame by frame": Late(
         "add(''); const line = out.lastChild; for (const letter of LAST) "
         "{ line.append(letter); await new Promise(requestAnimationFrame); }"
     ),
     "a streamed response": Late(
-        "const reader = (await fetch('/stream')).body.pipeThrough(new TextDecoderStream()).getReader();"
-        "for (let piece; !(piece = await reader.read()).done;) add(piece.value.replaceAll('data: ', ''));",
+        "const reader = (await fetch('/stream')).body"
+        ".pipeThrough(new TextDecoderStream()).getReader();"
+        "for (let piece; !(piece = await reader.read()).done;) "
+        "add(piece.value.replaceAll('data: ', ''));",
         _parts(4),
     ),
     "server-sent events": Late(
@@ -93,7 +97,8 @@ LATE = {
     ),
     "a skeleton": Late(
         "await sleep(9000); document.querySelector('.x1').remove(); add(LAST);",
-        body="<style>@keyframes k { to { opacity: .5 } } .x1 { height: 90px; animation: k 1s infinite }"
+        body="<style>@keyframes k { to { opacity: .5 } } "
+        ".x1 { height: 90px; animation: k 1s infinite }"
         "</style><div class=x1></div>",
     ),
     "a transition's end": Late(
@@ -112,7 +117,8 @@ LATE = {
         """const opening = indexedDB.open('notes');
         opening.onupgradeneeded = () => opening.result.createObjectStore('all').put(LAST, 1);
         opening.onsuccess = () => {
-          opening.result.transaction('all').objectStore('all').get(1).onsuccess = (e) => add(e.target.result);
+          opening.result.transaction('all').objectStore('all').get(1).onsuccess =
+            (e) => add(e.target.result);
         };"""
     ),
     "a redirect by script": Late("await sleep(1000); location.href = '/arrived';"),
@@ -120,7 +126,8 @@ LATE = {
         "", body="<meta http-equiv=refresh content='2; url=/arrived'>"
     ),
     "a hash route": Late(
-        "onhashchange = async () => add(await get(LAST)); await sleep(200); location.hash = '/notes';"
+        "onhashchange = async () => add(await get(LAST));"
+        "await sleep(200); location.hash = '/notes';"
     ),
     "a section that loads when seen": Late(
         """for (const [at, box] of document.querySelectorAll('section').entries()) {
@@ -201,7 +208,8 @@ def serve_routes(server):
         "/stream": stream,
         "/late.js": script(f"export const text = {json.dumps(LAST)};"),
         "/worker.js": script(
-            f"setTimeout(async () => postMessage(await (await fetch('/say?ms=200&text={LAST}')).text()), 1500);"
+            "setTimeout(async () => "
+            f"postMessage(await (await fetch('/say?ms=200&text={LAST}')).text()), 1500);"
         ),
         "/arrived": f"<h1>Harbour notes</h1><p>{LAST}</p>",
     }

@@ -45,6 +45,12 @@ def with_trafilatura(html: str, url: str | None) -> None:
     trafilatura.extract(html, url=url, output_format="markdown")
 
 
+def with_trafilatura_in_full(html: str, url: str | None) -> None:
+    """With what our Document also has."""
+    extras = dict.fromkeys(("include_links", "include_images", "with_metadata"), True)
+    trafilatura.extract(html, url=url, output_format="markdown", **extras)
+
+
 def with_rs_trafilatura(html: str, url: str | None) -> None:
     import_module("rs_trafilatura").extract(html, url=url)
 
@@ -53,6 +59,7 @@ def compare(name: str, pages: Pages) -> None:
     tools = {
         "clipdown": ours,
         f"trafilatura {version('trafilatura')}": with_trafilatura,
+        "the same, with links, pictures and metadata": with_trafilatura_in_full,
     }
     if find_spec("rs_trafilatura"):  # it has a wheel for Python 3.12 alone, so it is not locked
         tools[f"rs-trafilatura {version('rs-trafilatura')}"] = with_rs_trafilatura
