@@ -11,7 +11,9 @@
 
   /** The origins of those that are large enough to hold something to read. */
   function origins() {
-    const large = foreign().filter((frame) => Math.min(frame.clientWidth, frame.clientHeight) >= MIN_SIDE);
+    const large = foreign().filter(
+      (frame) => Math.min(frame.clientWidth, frame.clientHeight) >= MIN_SIDE,
+    );
     return [...new Set(large.map((frame) => URL.parse(frame.src)?.origin ?? "null"))];
   }
 

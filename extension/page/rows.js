@@ -62,7 +62,8 @@ globalThis.clipdownRows ??= (() => {
       if (clientHeight >= MIN_SCROLLER_HEIGHT && scrollHeight > clientHeight + 1) {
         const { overflowY } = getComputedStyle(element);
         // Libraries that draw their own scroll bar hide the overflow.
-        const scrolls = overflowY === "hidden" ? roomIn(element) !== null : /auto|scroll/.test(overflowY);
+        const scrolls =
+          overflowY === "hidden" ? roomIn(element) !== null : /auto|scroll/.test(overflowY);
         if (scrolls && showsSomething(element)) found.add(element);
       }
       scrollersIn(element, found);
@@ -93,12 +94,14 @@ globalThis.clipdownRows ??= (() => {
     const shift = shiftOf(scroller);
     /** @type {(box: Element) => {top: number, bottom: number}[]} */
     const covered = (box) => [
-      ...childrenOf(box).filter((node) => node.nodeType === Node.TEXT_NODE && showsSomething(node)).map((text) => {
-        const range = new Range();
-        range.selectNodeContents(text);
-        const { top, bottom } = range.getBoundingClientRect();
-        return { top: top + shift, bottom: bottom + shift };
-      }),
+      ...childrenOf(box)
+        .filter((node) => node.nodeType === Node.TEXT_NODE && showsSomething(node))
+        .map((text) => {
+          const range = new Range();
+          range.selectNodeContents(text);
+          const { top, bottom } = range.getBoundingClientRect();
+          return { top: top + shift, bottom: bottom + shift };
+        }),
       ...shownIn(box).flatMap((child) => {
         const { top, bottom, height } = child.getBoundingClientRect();
         const spills = getComputedStyle(child).overflowY === "visible";
@@ -106,13 +109,16 @@ globalThis.clipdownRows ??= (() => {
         const scrolls = !spills && child.scrollHeight > child.clientHeight + 1;
         const isLeaf = !isTall || scrolls || child.matches(MEDIA);
         return isLeaf ? [{ top: top + shift, bottom: bottom + shift }] : covered(child);
-      })];
+      }),
+    ];
     const boxes = covered(scroller);
     // A chat that is laid out from the bottom counts its positions back from there.
     const isReversed = getComputedStyle(scroller).flexDirection === "column-reverse";
     const top = isReversed ? clientHeight - scrollHeight : 0;
     const gap = widestGap(boxes, top, top + scrollHeight);
-    return boxes.length && gap.height > clientHeight / 2 + MAX_ROW_GAP ? gap.top + gap.height / 2 : null;
+    return boxes.length && gap.height > clientHeight / 2 + MAX_ROW_GAP
+      ? gap.top + gap.height / 2
+      : null;
   }
 
   /**
@@ -244,12 +250,17 @@ globalThis.clipdownRows ??= (() => {
       for (let back = 1; back <= Math.min(from, keep); back += 1) {
         const [old, row] = [this.rows[keep - back], seen[from - back]];
         // A row that keeps its heading is filled as it comes into view, and emptied as it leaves.
-        const hasFilled = old.element === row.element && row.key.length > old.key.length && Math.abs(old.top - row.top) < this.scroller.clientHeight;
+        const hasFilled =
+          old.element === row.element &&
+          row.key.length > old.key.length &&
+          Math.abs(old.top - row.top) < this.scroller.clientHeight;
         if (hasFilled) Object.assign(old, row, { html: clipdownPage.row(row.element) });
         else if (old.key === row.key) Object.assign(old, { top: row.top, bottom: row.bottom });
       }
       for (const row of seen.slice(from)) {
-        const fuller = replaced.find((old) => old.element === row.element && old.key.startsWith(row.key));
+        const fuller = replaced.find(
+          (old) => old.element === row.element && old.key.startsWith(row.key),
+        );
         if (fuller && Math.abs(fuller.top - row.top) <= SAME_PLACE) {
           this.rows.push(fuller);
           continue;
@@ -288,7 +299,11 @@ globalThis.clipdownRows ??= (() => {
       for (const inner of hosts.map((host) => shadowRootOf(host))) if (inner) this.watch(inner);
       for (const slot of root.querySelectorAll("slot")) {
         for (const part of slot.assignedElements?.() ?? []) {
-          this.observer.observe(part.parentNode ?? part, { childList: true, characterData: true, subtree: true });
+          this.observer.observe(part.parentNode ?? part, {
+            childList: true,
+            characterData: true,
+            subtree: true,
+          });
         }
       }
     }
@@ -306,7 +321,8 @@ globalThis.clipdownRows ??= (() => {
         const text = textIn(node).trim();
         // A grid may have emptied a row before it removes it.
         if (text ? PENDING_TEXT.test(text) : node.nodeType !== Node.ELEMENT_NODE) continue;
-        const chain = node.nodeType === Node.ELEMENT_NODE ? [/** @type {Element} */ (node), ...line] : line;
+        const chain =
+          node.nodeType === Node.ELEMENT_NODE ? [/** @type {Element} */ (node), ...line] : line;
         for (let at = 1; at < chain.length; at += 1) {
           this.losses.set(chain[at], (this.losses.get(chain[at]) ?? new Set()).add(chain[at - 1]));
         }
@@ -320,7 +336,9 @@ globalThis.clipdownRows ??= (() => {
     next() {
       let [anchor, most] = [this.scroller, 0];
       for (const [element, children] of this.losses) {
-        const isTaken = this.found.some((known) => element.contains(known) || known.contains(element));
+        const isTaken = this.found.some(
+          (known) => element.contains(known) || known.contains(element),
+        );
         if (isTaken || !element.isConnected) continue;
         // Cells change side by side; rows lie one below another.
         const places = [...children].map((child) =>
@@ -337,7 +355,8 @@ globalThis.clipdownRows ??= (() => {
     /** @param {Element} element a clock or a ticker is rebuilt too, but is small */
     holdsRows(element) {
       const boxes = [element, ...boxesIn(element)].map((box) => box.getBoundingClientRect());
-      const extent = Math.max(...boxes.map((box) => box.bottom)) - Math.min(...boxes.map((box) => box.top));
+      const extent =
+        Math.max(...boxes.map((box) => box.bottom)) - Math.min(...boxes.map((box) => box.top));
       return extent > this.scroller.clientHeight / 2;
     }
 
