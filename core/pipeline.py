@@ -14,7 +14,7 @@ from clipdown.options import ConvertOptions, Options, Scope
 from clipdown.parse import parse_html
 from clipdown.policy.refusals import check_capture, check_page
 from clipdown.policy.rendering import needs_browser, script_hints
-from clipdown.tree import Element
+from clipdown.tree import Element, has_text, holds
 from clipdown.views import present
 from clipdown.views.anchors import anchors_of, heading_ids
 from clipdown.views.size import measured
@@ -146,17 +146,13 @@ def _convert_tree(
         from clipdown.archive.saved import keep_pictures_beside
 
         keep_pictures_beside(body, base, capture.files_folder)
-    if not _has_content(body):
+    if not (has_text(body) or holds(body, "img")):
         raise _empty(capture, found)
     if is_whole and metadata.title:
         normalize.place_title(body, metadata.title)
     anchors = anchors_of(body, ids)
     document = _document(capture, write_markdown(body), metadata, charset)
     return Page(capture, replace(document, left_out=left_out), anchors, found)
-
-
-def _has_content(body: Element) -> bool:
-    return any(text.strip() for text in body.itertext()) or body.find(".//img") is not None
 
 
 def _document(capture: Capture, markdown: str, metadata: Metadata, charset: str | None) -> Document:

@@ -4,15 +4,15 @@ import re
 from itertools import islice
 
 from clipdown.metadata.statements import MAX_LENGTH, cleaned
-from clipdown.tree import Element
+from clipdown.tree import Element, names
 
 MAX_LINE_ELEMENTS = 16
 
 _UNSEEN = frozenset(
     ("script", "style", "svg", "template", "noscript", "rt", "rp", "annotation", "button")
 )
-_INLINE = frozenset(
-    "a abbr b bdi cite code em font i kbd mark q s span strong sub sup time tt u var wbr".split()  # noqa: SIM905
+_INLINE = names(
+    "a abbr b bdi cite code em font i kbd mark q s span strong sub sup time tt u var wbr"
 )
 _HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden")
 _HIDING_CLASS = re.compile(

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from clipdown.normalize.survey import Survey
 from clipdown.tree import (
+    HEADING_TAGS,
     Element,
     classes_of,
     drop,
     first,
     has_text,
+    holds,
     make,
     names,
     nearest,
@@ -48,7 +50,7 @@ def label_tabs(survey: Survey) -> None:
                 continue
             labelled.add(panel)
             _reveal(panel)
-            if not label or first(tab, "h1", "h2", "h3", "h4", "h5", "h6") is not None:
+            if not label or holds(tab, *HEADING_TAGS):
                 continue
             if has_text(panel) or first(panel, "img") is not None:
                 _put_label(label, panel)
