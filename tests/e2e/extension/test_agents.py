@@ -79,6 +79,10 @@ async def test_always_lets_an_agent_list_and_read_until_it_is_revoked(
 
     options = browser.open(browser.origin + "ui/options.html")
     options.wait_for(f"document.getElementById('reads').innerText.includes({json.dumps(url)})")
+    # These fill in late and move the button, so that a click aimed at it could miss.
+    for name in ("folder-result", "fileName-result", "shortcuts"):
+        options.wait_for(f"document.getElementById('{name}').innerText")
+    options.wait_for("document.getElementById('host').innerText.includes('is running')")
     options.click(f"#grants button[aria-label='Revoke {server.origin}']")
     options.wait_for("!document.querySelector('#grants li')")
 
